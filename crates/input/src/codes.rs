@@ -1,0 +1,50 @@
+//! The kinds of finding about raw text, JSON and env files.
+
+crate::codes! {
+    /// A variable that OpenGeni reads holds bytes that are not UTF-8. Other variables may hold
+    /// anything.
+    NOT_UTF8 = Error("not-utf8", "save the value as UTF-8");
+
+    /// A value is larger than 16 MiB, or the `$` references of a file add up to more than 64 MiB.
+    TOO_LARGE = Error("too-large", "look for a file pasted by mistake, or references that repeat each other");
+
+    /// A variable that holds JSON does not parse. JSON nested deeper than 128 levels, or with half
+    /// of a surrogate pair, is refused too.
+    INVALID_JSON = Error("invalid-json", "use double quotes and no trailing commas; in an env file, wrap the whole value in single quotes");
+
+    /// A part of a JSON value has the wrong type. Numbers are not written as text, and `null` does
+    /// not stand for a missing key.
+    WRONG_TYPE = Error("wrong-type", "`opengeni-config schema` prints the expected shape");
+
+    /// A JSON object lacks a key that it needs.
+    MISSING_KEY = Error("missing-key", "add the key; `opengeni-config schema` prints the expected shape");
+
+    /// A part of a JSON value has the right type, but is out of range or contradicts another part.
+    INVALID_FIELD = Error("invalid-field", "change the value at that path");
+
+    /// A JSON key is nearly, but not exactly, one that its object lacks. The TypeScript services
+    /// drop such a key in silence, and with it a price tier or an approval rule.
+    MISSPELT_KEY = Error("misspelt-key", "correct the key's spelling and letter case");
+
+    /// A JSON key stands in an object where it is not allowed, or where it would have no effect
+    /// although it has one nearby.
+    MISPLACED_KEY = Error("misplaced-key", "move or remove the key; `opengeni-config schema` prints the expected shape");
+
+    /// A JSON key is not part of release 0.6.9, so it is ignored. It is given by its position,
+    /// because a stray key can be a pasted secret.
+    UNKNOWN_KEY = Warning("unknown-key", "remove the key, unless a later release reads it");
+
+    /// A line of an env file is not `NAME=value`, a comment or blank.
+    ENV_SYNTAX = Error("env-syntax", "write NAME=value, and put a value that spans lines in quotes");
+
+    /// An env file gives one name two different values. The last one wins.
+    ENV_DUPLICATE = Warning("env-duplicate", "remove one of the two lines");
+
+    /// A `$` reference in an env file names nothing that an earlier line sets, so it stands for
+    /// nothing. A password with a `$` in it is the usual cause.
+    ENV_UNSET_REFERENCE = Warning("env-unset-reference", "set the name on an earlier line, or write \\$ for a dollar sign");
+
+    /// A line of an env file means one thing to bash and another to Bun, so the value depends on
+    /// how the service is started.
+    ENV_AMBIGUOUS = Warning("env-ambiguous", "put the value in double quotes, and write \\$ for a dollar sign");
+}

@@ -1,0 +1,36 @@
+//! Reads text as OpenGeni's JavaScript services do, and says what is wrong with it without
+//! repeating it. This crate knows no setting.
+//!
+//! ```
+//! use opengeni_input::{Env, js};
+//!
+//! let env = Env::from_iter([("WINDOW", "1.05e+06"), ("NAME", "  ")]);
+//! assert_eq!(env.non_blank("WINDOW").and_then(js::whole_number), Some(1_050_000));
+//! assert_eq!(env.non_blank("NAME"), None);
+//! ```
+
+pub mod codes;
+mod diagnostic;
+pub mod dotenv;
+mod env;
+pub mod js;
+pub mod json;
+mod keyword;
+mod report;
+mod secret;
+pub mod text;
+
+pub use diagnostic::{Code, Diagnostic, Severity};
+pub use env::Env;
+pub use keyword::{Keyword, UnknownKeyword};
+pub use report::{Reading, Report};
+pub use secret::{Secret, UrlText};
+
+/// The most bytes that one value may hold.
+pub const MAX_VALUE_BYTES: usize = 16 << 20;
+
+/// A hash map that iterates in the order of insertion.
+pub type Map<K, V> = indexmap::IndexMap<K, V, foldhash::fast::RandomState>;
+
+/// A hash set that iterates in the order of insertion.
+pub type Set<T> = indexmap::IndexSet<T, foldhash::fast::RandomState>;
