@@ -1,0 +1,38 @@
+//! The types that OpenGeni's services exchange and store, in the same JSON as their TypeScript
+//! neighbours. Nothing here reads the environment.
+//!
+//! ```
+//! use opengeni_contracts::{CredentialSource, ReasoningEffort};
+//!
+//! assert!("high".parse::<ReasoningEffort>()? > ReasoningEffort::Low);
+//! assert_eq!(
+//!     serde_json::to_string(&CredentialSource::CodexSubscription)?,
+//!     r#"{"kind":"connected_subscription","provider":"codex"}"#,
+//! );
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod approval;
+mod attribution;
+mod capabilities;
+mod connection;
+mod entitlements;
+mod identity;
+mod modes;
+mod repository;
+mod turn_policy;
+
+pub use approval::ApprovalPolicy;
+pub use attribution::{BillingAttribution, CredentialSource, Metering, UpstreamPayer};
+pub use capabilities::{
+    Capabilities, Capability, HostedTools, Latency, LatencyMode, Modality, Reasoning, Support,
+    Transports,
+};
+pub use connection::{ConnectionKind, ConnectionRef, ResourceKind, SelectedResource, SubjectScope};
+pub use entitlements::{Entitlement, Entitlements, UsageLimits};
+pub use identity::{DefinitionVersion, Id, InvalidValue};
+pub use modes::{
+    BillingMode, PlanMode, ProductAccessMode, ReasoningEffort, SandboxBackend, WireApi,
+};
+pub use repository::RepositorySelection;
+pub use turn_policy::{MalformedPolicy, ModelSource, Source, TurnExecutionPolicyV1};
