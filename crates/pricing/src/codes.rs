@@ -1,0 +1,15 @@
+//! The kinds of finding about prices.
+
+opengeni_input::codes! {
+    /// A rate is above zero but below a tenth of a cent per million tokens. Rates are in millionths
+    /// of a dollar, so one typed in dollars charges a millionth of what was meant.
+    PRICE_IN_DOLLARS = Warning("price-in-dollars", "multiply by 1,000,000: $2.50 per million tokens is 2500000");
+
+    /// A schedule's default rates have a margin and one of its tiers has none. A tier inherits
+    /// nothing, so its requests are sold at cost.
+    TIER_WITHOUT_MARGIN = Warning("tier-without-margin", "give the tier its own `marginBps`, which may be 0");
+
+    /// A price override replaces a model's whole schedule, so tiers, a cached rate or a margin that
+    /// it leaves out no longer apply.
+    OVERRIDE_DROPS_DETAIL = Warning("override-drops-detail", "repeat the cached rate and margin in the override; to keep tiers, set the price in the provider registry instead");
+}

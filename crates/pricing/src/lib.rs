@@ -1,0 +1,29 @@
+//! Model prices, and the exact cost of a call. Money is in micros: millionths of a US dollar.
+//!
+//! ```
+//! use opengeni_pricing::{PriceList, Usage};
+//!
+//! let usage = Usage::from_json(
+//!     r#"{"input_tokens": 10000, "input_tokens_details": {"cached_tokens": 8000}, "output_tokens": 100}"#,
+//! )?;
+//! let cost = PriceList::default().cost("gpt-5.6-sol", &usage)?;
+//! assert_eq!(cost.output().0, 3_000);
+//! assert_eq!(cost.total().to_string(), "$0.02125");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod built_in;
+pub mod codes;
+mod cost;
+mod micros;
+mod price_list;
+mod schedule;
+mod usage;
+mod warm;
+
+pub use cost::{Cost, CostError, RequestCost};
+pub use micros::Micros;
+pub use price_list::PriceList;
+pub use schedule::{Rates, Schedule, Tier};
+pub use usage::{MalformedUsage, Tokens, Usage};
+pub use warm::WarmRates;

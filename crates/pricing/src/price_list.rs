@@ -1,0 +1,56 @@
+use opengeni_contracts::Id;
+use opengeni_input::Map;
+use opengeni_input::json::Node;
+
+use crate::built_in::SCHEDULES;
+use crate::{Cost, CostError, Rates, Schedule, Usage, codes};
+
+/// Schedules by model id. The default list has the built-in prices; what is set later wins.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PriceList {
+    configured: Map<Id, Schedule>,
+}
+
+impl PriceList {
+    /// The schedule of a model. An alias has none.
+    pub fn get(&self, model: &str) -> Option<&Schedule> {
+        self.configured.get(model).or_else(|| SCHEDULES.get(model))
+    }
+
+    /// Every priced model, whether or not a deployment offers it.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &Schedule)> {
+        let built_in = SCHEDULES.iter().filter(|(model, _)| !self.configured.contains_key(**model));
+        let configured = self.configured.iter().map(|(model, schedule)| (model.as_str(), schedule));
+        built_in.map(|(model, schedule)| (*model, schedule)).chain(configured)
+    }
+
+    /// Prices `usage` at the schedule of `model`.
+    pub fn cost(&self, model: &str, usage: &Usage) -> Result<Cost, CostError> {
+        self.get(model).ok_or_else(|| CostError::MissingPricing(model.to_owned()))?.cost(usage)
+    }
+
+    /// Replaces a model's whole schedule.
+    pub fn set(&mut self, model: Id, schedule: Schedule) {
+        self.configured.insert(model, schedule);
+    }
+
+    /// Reads the plain rates at `node` and lets them replace the schedule of `model`.
+    pub fn read_override(&mut self, model: &str, node: Node<'_>) {
+        let (Some(id), Some(rates)) = (Id::new(model), Rates::read(node)) else { return };
+        if let Some(detail) = self.get(model).and_then(|before| dropped_detail(before, &rates)) {
+            node.flag(&codes::OVERRIDE_DROPS_DETAIL, format!("drops the model's {detail}"));
+        }
+        self.set(id, rates.into());
+    }
+}
+
+fn dropped_detail(before: &Schedule, after: &Rates) -> Option<String> {
+    let rates = before.default_rates();
+    let details = [
+        (!before.tiers().is_empty(), "tiers"),
+        (rates.cached_input.is_some() && after.cached_input.is_none(), "cached rate"),
+        (rates.margin() > 0 && after.margin_bps.is_none(), "margin"),
+    ];
+    let dropped: Vec<_> = details.into_iter().filter_map(|(is, name)| is.then_some(name)).collect();
+    (!dropped.is_empty()).then(|| dropped.join(" and "))
+}
