@@ -1,0 +1,26 @@
+//! The kinds of finding about settings.
+
+opengeni_input::codes! {
+    /// A variable's text is not of its kind: a number, a switch, a URL, one of a few words.
+    INVALID_VALUE = Error("invalid-value", "`opengeni-config explain` with the variable's name says what it takes");
+
+    /// One setting needs another, which is unset or blank.
+    MISSING_VARIABLE = Error("missing-variable", "set it, or turn off what needs it");
+
+    /// Two settings are each valid, but cannot hold together.
+    CONFLICT = Error("conflict", "change one of the variables named");
+
+    /// Two servers, providers, models or aliases have one name, so a lookup would be ambiguous.
+    DUPLICATE_ID = Error("duplicate-id", "rename or remove one of the two");
+
+    /// The compaction ratio is outside 0.3 to 0.9, so the nearer end is used.
+    CLAMPED_RATIO = Warning("clamped-ratio", "write a fraction, such as 0.75 for 75%");
+
+    /// A URL is valid, but its scheme is not `http` or `https`. In `host:4318`, the host is read
+    /// as the scheme.
+    NOT_A_WEB_URL = Warning("not-a-web-url", "start it with http:// or https://");
+
+    /// An MCP server has the id `opengeni`. The built-in server takes its place, and its URL,
+    /// headers and approval rule are ignored.
+    REPLACED_MCP_SERVER = Warning("replaced-mcp-server", "give it another id, or move the built-in server with OPENGENI_MCP_URL");
+}

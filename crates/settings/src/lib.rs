@@ -1,0 +1,40 @@
+//! OpenGeni's 228 settings as typed sections, with their rules and what derives from them.
+//!
+//! Load them all, or only the section that a service needs:
+//!
+//! ```
+//! use opengeni_settings::{Api, Env, Settings};
+//!
+//! let env = Env::from_iter([("OPENGENI_API_PORT", "9e3"), ("OPENGENI_AUTH_REQUIRED", "yes")]);
+//! assert_eq!(Api::load(&env)?.port, 9000);
+//!
+//! let report = Settings::load(&env).unwrap_err();
+//! assert_eq!(
+//!     report.errors().next().unwrap().message(),
+//!     "OPENGENI_ACCESS_KEY must be set when OPENGENI_AUTH_REQUIRED is on",
+//! );
+//! # Ok::<(), opengeni_settings::Report>(())
+//! ```
+
+pub mod codes;
+mod declare;
+mod documents;
+mod formats;
+mod keys;
+mod mcp;
+mod retry;
+mod rules;
+mod sandbox_env;
+mod sections;
+mod settings;
+mod variable;
+
+pub use documents::{AuthMethod, JsonText, OAuthClient};
+pub use keys::{EncryptionKey, TlsMaterial};
+pub use mcp::{InvalidWorkspaceId, McpServer, WorkspaceId};
+pub use opengeni_input::{Env, Report, Secret, UrlText};
+pub use retry::FailedAttempt;
+pub use sandbox_env::{GitIdentity, PreparationProfile, add_git_auth_pointers};
+pub use sections::*;
+pub use settings::Settings;
+pub use variable::{Kind, Section, Value, Variable};

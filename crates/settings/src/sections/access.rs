@@ -1,0 +1,86 @@
+use opengeni_contracts::ProductAccessMode;
+use opengeni_input::{Map, Report, Secret, UrlText};
+
+use self::names::*;
+use crate::declare::sections;
+use crate::formats::Word;
+use crate::rules::When;
+use crate::{EncryptionKey, OAuthClient};
+
+sections! {
+    /// Who may call the API, and the deployment's own keys.
+    pub struct Access {
+        /// How callers are identified.
+        OPENGENI_PRODUCT_ACCESS_MODE => mode: ProductAccessMode as Word<ProductAccessMode> = "local",
+        /// Whether every request must carry the access key.
+        OPENGENI_AUTH_REQUIRED => auth_required: bool = "false",
+        /// The key that the whole deployment shares.
+        OPENGENI_ACCESS_KEY => key: Option<Secret>,
+        /// Whether health checks pass without the key.
+        OPENGENI_AUTH_ALLOW_HEALTH => allow_health: bool = "true",
+        /// Whether metrics can be read without the key.
+        OPENGENI_AUTH_ALLOW_METRICS => allow_metrics: bool = "false",
+        /// Signs delegated access tokens, and any other token that has no secret of its own.
+        OPENGENI_DELEGATION_SECRET => delegation_secret: Option<Secret>,
+        /// Encrypts the variables that workspaces store: 32 bytes in base64.
+        OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY => encryption_key: Option<EncryptionKey>,
+    } checked by check
+
+    /// Sign-up and sign-in, for the managed access mode.
+    pub struct Accounts {
+        /// Signs browser sessions.
+        OPENGENI_BETTER_AUTH_SECRET => secret: Option<Secret>,
+        /// Further hosts on which sign-in is served, between commas.
+        OPENGENI_BETTER_AUTH_ALLOWED_HOSTS => allowed_hosts: String,
+        /// The domain of the session cookie, to share it between subdomains.
+        OPENGENI_BETTER_AUTH_COOKIE_DOMAIN => cookie_domain: Option<String>,
+        /// Further origins that may start a sign-in, between commas.
+        OPENGENI_BETTER_AUTH_TRUSTED_ORIGINS => trusted_origins: String,
+        /// The Resend key with which account emails are sent.
+        OPENGENI_RESEND_API_KEY => resend_api_key: Option<Secret>,
+        /// The sender of those emails.
+        OPENGENI_EMAIL_FROM => email_from: String = "OpenGeni <auth@mail.opengeni.ai>",
+    }
+
+    /// Connections from workspaces to other services.
+    pub struct Integrations {
+        /// Whether workspaces may make them.
+        OPENGENI_INTEGRATIONS_ENABLED => enabled: bool = "false",
+        /// Signs the state of an OAuth flow.
+        OPENGENI_INTEGRATIONS_STATE_SECRET => state_secret: Option<Secret>,
+        /// Whether a connection may reach a private network address.
+        OPENGENI_INTEGRATIONS_ALLOW_PRIVATE_NETWORK_TARGETS => allow_private_network_targets: bool = "false",
+        /// OAuth clients that were registered by hand, by issuer.
+        OPENGENI_INTEGRATIONS_OAUTH_CLIENTS_JSON => oauth_clients: Map<String, OAuthClient> = "{}",
+    }
+
+    /// The GitHub App through which agents reach repositories.
+    pub struct GithubApp {
+        /// The address to which GitHub returns while the app is being created.
+        OPENGENI_GITHUB_APP_MANIFEST_BASE_URL => manifest_base_url: Option<UrlText>,
+        /// Signs the state of that creation.
+        OPENGENI_GITHUB_APP_MANIFEST_STATE_SECRET => manifest_state_secret: Option<Secret>,
+        /// The app's numeric id.
+        OPENGENI_GITHUB_APP_ID => id: Option<String>,
+        /// Its OAuth client id.
+        OPENGENI_GITHUB_CLIENT_ID => client_id: Option<String>,
+        /// Its OAuth client secret.
+        OPENGENI_GITHUB_CLIENT_SECRET => client_secret: Option<Secret>,
+        /// Its name in URLs.
+        OPENGENI_GITHUB_APP_SLUG => slug: Option<String>,
+        /// Verifies its webhooks.
+        OPENGENI_GITHUB_WEBHOOK_SECRET => webhook_secret: Option<Secret>,
+        /// Its private key, in PEM.
+        OPENGENI_GITHUB_APP_PRIVATE_KEY => private_key: Option<Secret>,
+    }
+}
+
+impl Access {
+    fn check(&self, report: &mut Report) {
+        if self.auth_required {
+            let when =
+                When { text: "OPENGENI_AUTH_REQUIRED is on", variables: &[OPENGENI_AUTH_REQUIRED] };
+            when.require(OPENGENI_ACCESS_KEY, self.key.is_some(), report);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+use opengeni_contracts::{BillingMode, Entitlements, PlanMode, UsageLimits};
+use opengeni_input::{Diagnostic, Report, Secret};
+
+use self::names::*;
+use crate::declare::sections;
+use crate::formats::Word;
+use crate::rules::When;
+use crate::{JsonText, codes};
+
+sections! {
+    /// What customers pay, and what they may use.
+    pub struct Billing {
+        /// How customers pay.
+        OPENGENI_BILLING_MODE => mode: BillingMode as Word<BillingMode> = "disabled",
+        /// Where entitlements come from.
+        OPENGENI_ENTITLEMENTS_MODE => entitlements_mode: PlanMode as Word<PlanMode> = "none",
+        /// Where usage limits come from. `managed` debits credits, as Stripe billing does.
+        OPENGENI_USAGE_LIMITS_MODE => usage_limits_mode: PlanMode as Word<PlanMode> = "none",
+        /// Entitlements by feature, for every account.
+        OPENGENI_STATIC_ENTITLEMENTS_JSON => static_entitlements: Entitlements = "{}",
+        /// Caps on usage, for every account.
+        OPENGENI_STATIC_USAGE_LIMITS_JSON => static_usage_limits: UsageLimits = "{}",
+        /// What a second of a warm sandbox costs, in millionths of a dollar, by backend.
+        OPENGENI_SANDBOX_WARM_RATE_MICROS_PER_SECOND_JSON => warm_rates: JsonText = "{}",
+        /// Stripe's secret API key.
+        OPENGENI_STRIPE_SECRET_KEY => stripe_secret_key: Option<Secret>,
+        /// Stripe's key for browsers.
+        OPENGENI_STRIPE_PUBLISHABLE_KEY => stripe_publishable_key: Option<String>,
+        /// Verifies Stripe's webhooks.
+        OPENGENI_STRIPE_WEBHOOK_SECRET => stripe_webhook_secret: Option<Secret>,
+        /// The Stripe product under which credits are sold.
+        OPENGENI_STRIPE_CREDITS_PRODUCT_ID => stripe_credits_product_id: Option<String>,
+    } checked by check
+}
+
+impl Billing {
+    /// Whether model calls are paid for in credits, so that every model needs a price.
+    pub fn debits_credits(&self) -> bool {
+        self.mode == BillingMode::Stripe || self.usage_limits_mode == PlanMode::Managed
+    }
+
+    fn check(&self, report: &mut Report) {
+        if self.mode == BillingMode::Stripe {
+            let when = When {
+                text: "OPENGENI_BILLING_MODE is stripe",
+                variables: &[OPENGENI_BILLING_MODE],
+            };
+            when.require(OPENGENI_STRIPE_SECRET_KEY, self.stripe_secret_key.is_some(), report);
+            when.require(
+                OPENGENI_STRIPE_WEBHOOK_SECRET,
+                self.stripe_webhook_secret.is_some(),
+                report,
+            );
+        }
+        let mut require_an_entry = |table, mode| {
+            let predicate = format!("must have an entry when {mode} is static");
+            report.push(Diagnostic::new(&codes::MISSING_VARIABLE, [table, mode], predicate));
+        };
+        if self.usage_limits_mode == PlanMode::Static
+            && self.static_usage_limits == UsageLimits::default()
+        {
+            require_an_entry(OPENGENI_STATIC_USAGE_LIMITS_JSON, OPENGENI_USAGE_LIMITS_MODE);
+        }
+        if self.entitlements_mode == PlanMode::Static && self.static_entitlements.is_empty() {
+            require_an_entry(OPENGENI_STATIC_ENTITLEMENTS_JSON, OPENGENI_ENTITLEMENTS_MODE);
+        }
+    }
+}

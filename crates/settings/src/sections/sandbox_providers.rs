@@ -1,0 +1,185 @@
+use std::num::NonZeroU64;
+use std::time::Duration;
+
+use opengeni_input::{Report, Secret, UrlText, keywords};
+
+use self::names::*;
+use crate::declare::sections;
+use crate::formats::{Seconds, Url, Word};
+use crate::rules::{both_or_neither, conflict};
+
+sections! {
+    /// Sandboxes in Docker.
+    pub struct Docker {
+        /// The image.
+        OPENGENI_DOCKER_IMAGE => image: String = "opengeni-sandbox:local",
+        /// The container's ports to publish.
+        OPENGENI_DOCKER_EXPOSED_PORTS => exposed_ports: Vec<u16>,
+        /// The network to join.
+        OPENGENI_DOCKER_NETWORK => network: Option<String>,
+    }
+
+    /// Sandboxes on Modal.
+    pub struct Modal {
+        /// The app that owns them.
+        OPENGENI_MODAL_APP_NAME => app_name: String = "opengeni-sandbox",
+        /// The image.
+        OPENGENI_MODAL_IMAGE_REF => image: Option<String>,
+        /// The name of the Modal secret with the login for a private image.
+        OPENGENI_MODAL_IMAGE_REGISTRY_SECRET => image_registry_secret_name: Option<String>,
+        /// How long a sandbox lives at most.
+        OPENGENI_MODAL_TIMEOUT_SECONDS => timeout: Duration as Seconds = "3600",
+        /// How long it may sit idle before Modal stops it. Without it, its whole lifetime.
+        OPENGENI_MODAL_IDLE_TIMEOUT_SECONDS => idle_timeout: Option<Duration> as Option<Seconds>,
+        /// The API token's id.
+        OPENGENI_MODAL_TOKEN_ID => token_id: Option<String>,
+        /// The API token's secret.
+        OPENGENI_MODAL_TOKEN_SECRET => token_secret: Option<Secret>,
+        /// The Modal environment.
+        OPENGENI_MODAL_ENVIRONMENT => environment: Option<String>,
+        /// How files outlive a sandbox.
+        OPENGENI_MODAL_WORKSPACE_PERSISTENCE => persistence: ModalPersistence as Word<ModalPersistence> = "snapshot_filesystem",
+        /// How long a snapshot that nothing uses is kept. 0 turns that sweep off.
+        OPENGENI_MODAL_SNAPSHOT_RETENTION_SECONDS => snapshot_retention: Duration as Seconds<0> = "604800",
+    } checked by check
+
+    /// Sandboxes on Daytona.
+    pub struct Daytona {
+        /// The API key.
+        OPENGENI_DAYTONA_API_KEY => api_key: Option<Secret>,
+        /// The API's address.
+        OPENGENI_DAYTONA_API_URL => api_url: Option<UrlText> as Option<Url>,
+        /// The region.
+        OPENGENI_DAYTONA_TARGET => target: Option<String>,
+        /// The image.
+        OPENGENI_DAYTONA_IMAGE => image: Option<String>,
+        /// The snapshot to start from.
+        OPENGENI_DAYTONA_SNAPSHOT_NAME => snapshot_name: Option<String>,
+        /// Daytona's `autoStopInterval` for idle sandboxes. 0 never stops them.
+        OPENGENI_DAYTONA_AUTO_STOP_INTERVAL => auto_stop_interval: Option<u64>,
+        /// The time limit that is passed to Daytona.
+        OPENGENI_DAYTONA_TIMEOUT_SECONDS => timeout: Option<Duration> as Option<Seconds>,
+        /// How long the URL of a published port is valid.
+        OPENGENI_DAYTONA_EXPOSED_PORT_URL_TTL_SECONDS => exposed_port_url_ttl: Option<Duration> as Option<Seconds>,
+    }
+
+    /// Sandboxes on Runloop.
+    pub struct Runloop {
+        /// The API key.
+        OPENGENI_RUNLOOP_API_KEY => api_key: Option<Secret>,
+        /// The API's address.
+        OPENGENI_RUNLOOP_BASE_URL => base_url: Option<UrlText> as Option<Url>,
+        /// The blueprint to start from, by name.
+        OPENGENI_RUNLOOP_BLUEPRINT_NAME => blueprint_name: Option<String>,
+        /// The blueprint to start from, by id.
+        OPENGENI_RUNLOOP_BLUEPRINT_ID => blueprint_id: Option<String>,
+        /// Whether a devbox gets a tunnel for its ports.
+        OPENGENI_RUNLOOP_TUNNEL => tunnel: bool = "true",
+        /// How long a devbox is kept alive.
+        OPENGENI_RUNLOOP_KEEP_ALIVE_SECONDS => keep_alive: Option<Duration> as Option<Seconds>,
+    }
+
+    /// Sandboxes on E2B.
+    pub struct E2b {
+        /// The API key.
+        OPENGENI_E2B_API_KEY => api_key: Option<Secret>,
+        /// The template to start from.
+        OPENGENI_E2B_TEMPLATE => template: Option<String>,
+        /// How long a sandbox runs.
+        OPENGENI_E2B_TIMEOUT_SECONDS => timeout: Option<Duration> as Option<Seconds>,
+        /// What happens to it then.
+        OPENGENI_E2B_TIMEOUT_ACTION => timeout_action: Option<E2bTimeoutAction> as Option<Word<E2bTimeoutAction>>,
+        /// Whether it may reach the internet.
+        OPENGENI_E2B_ALLOW_INTERNET_ACCESS => allow_internet_access: Option<bool>,
+        /// Whether a paused sandbox wakes when it is used.
+        OPENGENI_E2B_AUTO_RESUME => auto_resume: Option<bool>,
+        /// How files outlive a sandbox.
+        OPENGENI_E2B_WORKSPACE_PERSISTENCE => persistence: Option<E2bPersistence> as Option<Word<E2bPersistence>>,
+    }
+
+    /// Sandboxes on Blaxel.
+    pub struct Blaxel {
+        /// The API key.
+        OPENGENI_BLAXEL_API_KEY => api_key: Option<Secret>,
+        /// The image.
+        OPENGENI_BLAXEL_IMAGE => image: Option<String>,
+        /// The region.
+        OPENGENI_BLAXEL_REGION => region: Option<String>,
+        /// Whether a published port is open without a token.
+        OPENGENI_BLAXEL_EXPOSED_PORT_PUBLIC => exposed_port_public: Option<bool>,
+        /// How long the URL of a published port is valid.
+        OPENGENI_BLAXEL_EXPOSED_PORT_URL_TTL_SECONDS => exposed_port_url_ttl: Option<Duration> as Option<Seconds>,
+        /// A sandbox's memory, in megabytes.
+        OPENGENI_BLAXEL_MEMORY_MB => memory_mb: Option<NonZeroU64>,
+        /// How long a sandbox lives, in Blaxel's own notation.
+        OPENGENI_BLAXEL_TTL => ttl: Option<String>,
+    }
+
+    /// Sandboxes on Cloudflare.
+    pub struct Cloudflare {
+        /// The Worker that manages them.
+        OPENGENI_CLOUDFLARE_WORKER_URL => worker_url: Option<UrlText> as Option<Url>,
+        /// That Worker's key.
+        OPENGENI_CLOUDFLARE_API_KEY => api_key: Option<Secret>,
+    }
+
+    /// Sandboxes on Vercel.
+    pub struct Vercel {
+        /// The access token.
+        OPENGENI_VERCEL_TOKEN => token: Option<Secret>,
+        /// The project.
+        OPENGENI_VERCEL_PROJECT_ID => project_id: Option<String>,
+        /// The team.
+        OPENGENI_VERCEL_TEAM_ID => team_id: Option<String>,
+        /// The runtime image.
+        OPENGENI_VERCEL_RUNTIME => runtime: Option<String>,
+    }
+}
+
+keywords! {
+    /// How files outlive a Modal sandbox.
+    pub enum ModalPersistence {
+        /// In an archive.
+        Tar = "tar",
+        /// In a snapshot of the whole file system.
+        SnapshotFilesystem = "snapshot_filesystem",
+        /// In a snapshot of the workspace.
+        SnapshotDirectory = "snapshot_directory",
+    }
+
+    /// What happens to an E2B sandbox whose time is up.
+    pub enum E2bTimeoutAction {
+        /// It can be resumed.
+        Pause = "pause",
+        /// It is gone.
+        Kill = "kill",
+    }
+
+    /// How files outlive an E2B sandbox.
+    pub enum E2bPersistence {
+        /// In an archive.
+        Tar = "tar",
+        /// In a snapshot.
+        Snapshot = "snapshot",
+    }
+}
+
+impl Modal {
+    /// The idle timeout to give Modal, whose own default would stop a sandbox before it is saved.
+    pub fn effective_idle_timeout(&self) -> Duration {
+        self.idle_timeout.unwrap_or(self.timeout)
+    }
+
+    fn check(&self, report: &mut Report) {
+        let token = [
+            (OPENGENI_MODAL_TOKEN_ID, self.token_id.is_some()),
+            (OPENGENI_MODAL_TOKEN_SECRET, self.token_secret.is_some()),
+        ];
+        both_or_neither(token, &[], report);
+        if self.effective_idle_timeout() > self.timeout {
+            let lifetime = OPENGENI_MODAL_TIMEOUT_SECONDS;
+            let predicate = format!("must not be longer than {lifetime}");
+            conflict(&[OPENGENI_MODAL_IDLE_TIMEOUT_SECONDS, lifetime], predicate, report);
+        }
+    }
+}

@@ -1,0 +1,197 @@
+use std::num::NonZeroU64;
+
+use opengeni_input::{Report, Secret, UrlText, json, keywords};
+use serde::de::IgnoredAny;
+
+use self::names::*;
+use crate::declare::sections;
+use crate::formats::{Url, Word};
+use crate::rules::{When, both_or_neither, conflict};
+
+sections! {
+    /// Where files are kept. Only the chosen backend's settings may be set.
+    pub struct ObjectStorage {
+        /// The kind of store.
+        OPENGENI_OBJECT_STORAGE_BACKEND => backend: StorageBackend as Word<StorageBackend> = "s3-compatible",
+        /// The bucket, or on Azure the container.
+        OPENGENI_OBJECT_STORAGE_BUCKET => bucket: String = "opengeni-files",
+        /// The S3 address that services use.
+        OPENGENI_OBJECT_STORAGE_ENDPOINT => s3_endpoint: Option<UrlText> as Option<Url>,
+        /// The S3 address that sandboxes use, if it differs.
+        OPENGENI_OBJECT_STORAGE_SANDBOX_ENDPOINT => s3_sandbox_endpoint: Option<UrlText> as Option<Url>,
+        /// The S3 region.
+        OPENGENI_OBJECT_STORAGE_REGION => s3_region: String = "us-east-1",
+        /// The S3 vendor's name, for mounting the bucket in a sandbox.
+        OPENGENI_OBJECT_STORAGE_S3_PROVIDER => s3_provider: String = "Minio",
+        /// The S3 key's id.
+        OPENGENI_OBJECT_STORAGE_ACCESS_KEY_ID => s3_access_key_id: Option<String>,
+        /// The S3 key's secret.
+        OPENGENI_OBJECT_STORAGE_SECRET_ACCESS_KEY => s3_secret_access_key: Option<Secret>,
+        /// Whether the bucket goes in the path rather than the host name.
+        OPENGENI_OBJECT_STORAGE_FORCE_PATH_STYLE => s3_force_path_style: bool = "true",
+        /// An Azure connection string, in place of an account's name and key.
+        OPENGENI_OBJECT_STORAGE_AZURE_CONNECTION_STRING => azure_connection_string: Option<Secret>,
+        /// The Azure storage account.
+        OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_NAME => azure_account_name: Option<String>,
+        /// That account's key.
+        OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_KEY => azure_account_key: Option<Secret>,
+        /// That account's address, if it is not the usual one.
+        OPENGENI_OBJECT_STORAGE_AZURE_ENDPOINT => azure_endpoint: Option<UrlText> as Option<Url>,
+        /// The Google Cloud project.
+        OPENGENI_OBJECT_STORAGE_GCS_PROJECT_ID => gcs_project_id: Option<String>,
+        /// A Google service account's key, as JSON.
+        OPENGENI_OBJECT_STORAGE_GCS_CREDENTIALS_JSON => gcs_credentials_json: Option<Secret>,
+        /// The path of a file with that key.
+        OPENGENI_OBJECT_STORAGE_GCS_KEY_FILENAME => gcs_key_filename: Option<String>,
+        /// Google Cloud Storage's address, if it is not the usual one.
+        OPENGENI_OBJECT_STORAGE_GCS_API_ENDPOINT => gcs_api_endpoint: Option<UrlText> as Option<Url>,
+    } checked by check
+
+    /// How uploaded documents are indexed for search.
+    pub struct Documents {
+        /// The parser that extracts their text.
+        OPENGENI_DOCUMENT_PARSER => parser: String = "liteparse",
+        /// The size of a chunk.
+        OPENGENI_DOCUMENT_CHUNK_SIZE => chunk_size: NonZeroU64 = "1200",
+        /// How much of a chunk the next one repeats.
+        OPENGENI_DOCUMENT_CHUNK_OVERLAP => chunk_overlap: u64 = "160",
+        /// Who computes embeddings.
+        OPENGENI_DOCUMENT_EMBEDDING_PROVIDER => embedding_provider: EmbeddingProvider as Word<EmbeddingProvider> = "openai",
+        /// The embedding model.
+        OPENGENI_DOCUMENT_EMBEDDING_MODEL => embedding_model: String = "text-embedding-3-large",
+        /// The length of its vectors.
+        OPENGENI_DOCUMENT_EMBEDDING_DIMENSIONS => embedding_dimensions: NonZeroU64 = "3072",
+        /// A key for embeddings, in place of the model provider's.
+        OPENGENI_DOCUMENT_EMBEDDING_API_KEY => embedding_api_key: Option<Secret>,
+        /// An address for embeddings, in place of the model provider's.
+        OPENGENI_DOCUMENT_EMBEDDING_BASE_URL => embedding_base_url: Option<UrlText> as Option<Url>,
+    } checked by check
+}
+
+keywords! {
+    /// A kind of object store.
+    pub enum StorageBackend {
+        /// Any server that speaks S3.
+        S3Compatible = "s3-compatible",
+        /// Amazon's own S3, which can use the machine's role in place of a key.
+        AwsS3 = "aws-s3",
+        /// Azure Blob Storage.
+        AzureBlob = "azure-blob",
+        /// Google Cloud Storage.
+        Gcs = "gcs",
+    }
+
+    /// Who computes embeddings.
+    pub enum EmbeddingProvider {
+        /// An API that speaks OpenAI's protocol.
+        OpenAi = "openai",
+        /// A local stand-in, for tests.
+        Deterministic = "deterministic",
+    }
+}
+
+const BACKEND: &str = OPENGENI_OBJECT_STORAGE_BACKEND;
+const S3_ONLY: [&str; 4] = [
+    OPENGENI_OBJECT_STORAGE_ENDPOINT,
+    OPENGENI_OBJECT_STORAGE_SANDBOX_ENDPOINT,
+    OPENGENI_OBJECT_STORAGE_ACCESS_KEY_ID,
+    OPENGENI_OBJECT_STORAGE_SECRET_ACCESS_KEY,
+];
+const AZURE_ONLY: [&str; 4] = [
+    OPENGENI_OBJECT_STORAGE_AZURE_CONNECTION_STRING,
+    OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_NAME,
+    OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_KEY,
+    OPENGENI_OBJECT_STORAGE_AZURE_ENDPOINT,
+];
+const GCS_ONLY: [&str; 4] = [
+    OPENGENI_OBJECT_STORAGE_GCS_PROJECT_ID,
+    OPENGENI_OBJECT_STORAGE_GCS_CREDENTIALS_JSON,
+    OPENGENI_OBJECT_STORAGE_GCS_KEY_FILENAME,
+    OPENGENI_OBJECT_STORAGE_GCS_API_ENDPOINT,
+];
+
+impl ObjectStorage {
+    fn check(&self, report: &mut Report) {
+        let foreign = match self.backend {
+            StorageBackend::S3Compatible | StorageBackend::AwsS3 => {
+                self.check_s3(report);
+                [AZURE_ONLY, GCS_ONLY]
+            }
+            StorageBackend::AzureBlob => {
+                self.check_azure(report);
+                [S3_ONLY, GCS_ONLY]
+            }
+            StorageBackend::Gcs => {
+                self.check_gcs(report);
+                [S3_ONLY, AZURE_ONLY]
+            }
+        };
+        for variable in foreign.into_iter().flatten().filter(|name| self.get(name).is_some()) {
+            conflict(
+                &[variable, BACKEND],
+                format!("must not be set when {BACKEND} is {}", self.backend),
+                report,
+            );
+        }
+    }
+
+    fn check_s3(&self, report: &mut Report) {
+        let key = [
+            (OPENGENI_OBJECT_STORAGE_ACCESS_KEY_ID, self.s3_access_key_id.is_some()),
+            (OPENGENI_OBJECT_STORAGE_SECRET_ACCESS_KEY, self.s3_secret_access_key.is_some()),
+        ];
+        both_or_neither(key, &[BACKEND], report);
+        let endpoints =
+            [OPENGENI_OBJECT_STORAGE_ENDPOINT, OPENGENI_OBJECT_STORAGE_SANDBOX_ENDPOINT];
+        if self.backend == StorageBackend::S3Compatible
+            && let Some(endpoint) = endpoints.into_iter().find(|name| self.get(name).is_some())
+        {
+            let when = When {
+                text: "an s3-compatible store has an endpoint",
+                variables: &[endpoint, BACKEND],
+            };
+            for (variable, is_set) in key {
+                when.require(variable, is_set, report);
+            }
+        }
+    }
+
+    fn check_azure(&self, report: &mut Report) {
+        let when =
+            When { text: "OPENGENI_OBJECT_STORAGE_BACKEND is azure-blob", variables: &[BACKEND] };
+        let has_account = self.azure_account_name.is_some() && self.azure_account_key.is_some();
+        when.require_or(
+            OPENGENI_OBJECT_STORAGE_AZURE_CONNECTION_STRING,
+            &[
+                OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_NAME,
+                OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_KEY,
+            ],
+            has_account || self.azure_connection_string.is_some(),
+            report,
+        );
+    }
+
+    fn check_gcs(&self, report: &mut Report) {
+        if let Some(text) = self.gcs_credentials_json.as_ref().map(Secret::expose)
+            && let Err(error) = serde_json::from_str::<IgnoredAny>(text)
+        {
+            report.push(
+                json::syntax_error(text, &error)
+                    .about(OPENGENI_OBJECT_STORAGE_GCS_CREDENTIALS_JSON),
+            );
+        }
+    }
+}
+
+impl Documents {
+    fn check(&self, report: &mut Report) {
+        if self.chunk_overlap >= self.chunk_size.get() {
+            let size = OPENGENI_DOCUMENT_CHUNK_SIZE;
+            conflict(
+                &[OPENGENI_DOCUMENT_CHUNK_OVERLAP, size],
+                format!("must be less than {size}"),
+                report,
+            );
+        }
+    }
+}

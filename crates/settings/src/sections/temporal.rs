@@ -1,0 +1,44 @@
+use opengeni_input::{Report, Secret, UrlText};
+
+use self::names::*;
+use crate::TlsMaterial;
+use crate::declare::sections;
+use crate::keys::Pem;
+use crate::rules::both_or_neither;
+
+sections! {
+    /// The Temporal server that runs turns.
+    pub struct Temporal {
+        /// The frontend, as `host:port`.
+        OPENGENI_TEMPORAL_HOST => host: UrlText = "127.0.0.1:7233",
+        /// The namespace.
+        OPENGENI_TEMPORAL_NAMESPACE => namespace: String = "default",
+        /// The queue that workers poll.
+        OPENGENI_TEMPORAL_TASK_QUEUE => task_queue: String = "opengeni-runs-ts",
+        /// Whether to use TLS. An API key or any other TLS setting also turns it on.
+        OPENGENI_TEMPORAL_TLS_ENABLED => tls_enabled: bool = "false",
+        /// An API key, as Temporal Cloud issues.
+        OPENGENI_TEMPORAL_API_KEY => api_key: Option<Secret>,
+        /// The name on the server's certificate, if it is not the host's.
+        OPENGENI_TEMPORAL_TLS_SERVER_NAME => tls_server_name: Option<String>,
+        /// A private certificate authority: its PEM file, in base64.
+        OPENGENI_TEMPORAL_TLS_ROOT_CA_CERTIFICATE_BASE64 => tls_root_ca: Option<TlsMaterial> as Option<Pem<false>>,
+        /// The client's certificate for mutual TLS: its PEM file, in base64.
+        OPENGENI_TEMPORAL_TLS_CLIENT_CERTIFICATE_BASE64 => tls_client_certificate: Option<TlsMaterial> as Option<Pem<false>>,
+        /// That certificate's private key: its PEM file, in base64.
+        OPENGENI_TEMPORAL_TLS_CLIENT_PRIVATE_KEY_BASE64 => tls_client_key: Option<TlsMaterial> as Option<Pem<true>>,
+    } checked by check
+}
+
+impl Temporal {
+    fn check(&self, report: &mut Report) {
+        let pair = [
+            (
+                OPENGENI_TEMPORAL_TLS_CLIENT_CERTIFICATE_BASE64,
+                self.tls_client_certificate.is_some(),
+            ),
+            (OPENGENI_TEMPORAL_TLS_CLIENT_PRIVATE_KEY_BASE64, self.tls_client_key.is_some()),
+        ];
+        both_or_neither(pair, &[], report);
+    }
+}

@@ -1,0 +1,136 @@
+use opengeni_contracts::{BillingMode, Entitlement, Entitlements, PlanMode};
+use opengeni_input::{Env, Report, Secret};
+
+use crate::sections::*;
+use crate::{Section, Value, rules};
+
+macro_rules! settings {
+    ($($field:ident: $section:ident,)+) => {
+        /// Every section, checked against the others.
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct Settings {
+            $(
+                #[doc = concat!("See [`", stringify!($section), "`].")]
+                pub $field: $section,
+            )+
+            pub(crate) passed_to_sandboxes: Env,
+        }
+
+        impl Settings {
+            /// What is declared about each section.
+            pub const SECTIONS: &[Section] = &[$($section::SECTION),+];
+
+            fn read_sections(env: &Env, report: &mut Report) -> Self {
+                Self { $($field: $section::read(env, report),)+ passed_to_sandboxes: Env::default() }
+            }
+
+            /// The effective value of the setting that is named `variable`, if it has one.
+            pub fn get(&self, variable: &str) -> Option<Value<'_>> {
+                None$(.or_else(|| self.$field.get(variable)))+
+            }
+        }
+    };
+}
+
+settings! {
+    service: Service,
+    api: Api,
+    database: Database,
+    nats: Nats,
+    temporal: Temporal,
+    startup_retry: StartupRetry,
+    observability: Observability,
+    access: Access,
+    accounts: Accounts,
+    integrations: Integrations,
+    github_app: GithubApp,
+    billing: Billing,
+    models: Models,
+    azure: Azure,
+    codex: Codex,
+    context: Context,
+    agent: Agent,
+    toolspace: Toolspace,
+    mcp: Mcp,
+    sandbox: Sandbox,
+    leases: Leases,
+    desktop: Desktop,
+    git: Git,
+    docker: Docker,
+    modal: Modal,
+    daytona: Daytona,
+    runloop: Runloop,
+    e2b: E2b,
+    blaxel: Blaxel,
+    cloudflare: Cloudflare,
+    vercel: Vercel,
+    self_hosted: SelfHosted,
+    object_storage: ObjectStorage,
+    documents: Documents,
+}
+
+impl Settings {
+    /// Loads every section and checks every rule. The error lists all that is wrong.
+    ///
+    /// The provider registry and the price tables stay unread: `opengeni-config` checks them too.
+    pub fn load(env: &Env) -> Result<Self, Report> {
+        let mut report = Report::default();
+        let settings = Self::read(env, &mut report);
+        report.into_result(settings)
+    }
+
+    /// As [`load`](Self::load), for a caller with more to check. A faulty setting has its default,
+    /// so never run a service on the result if `report` has errors.
+    pub fn read(env: &Env, report: &mut Report) -> Self {
+        let mut settings = Self::read_sections(env, report);
+        settings.passed_to_sandboxes = settings.sandbox.pass_through(env, report);
+        rules::check(&settings, report);
+        settings
+    }
+
+    /// What every account is entitled to.
+    pub fn entitlements(&self) -> Entitlements {
+        let GithubApp { id, private_key, .. } = &self.github_app;
+        let managed = [
+            ("managed.auth.email_password", true),
+            ("managed.billing.prepaid_credits", self.billing.mode == BillingMode::Stripe),
+            ("managed.api_keys", true),
+            ("managed.workspaces", true),
+            ("managed.github_app", id.is_some() && private_key.is_some()),
+        ];
+        let listed = || self.billing.static_entitlements.clone();
+        match self.billing.entitlements_mode {
+            PlanMode::None => Entitlements::default(),
+            PlanMode::Static => listed(),
+            PlanMode::Managed => {
+                let flag = |(name, is_on): (&str, _)| (name.to_owned(), Entitlement::Flag(is_on));
+                managed.map(flag).into_iter().chain(listed()).collect()
+            }
+        }
+    }
+
+    /// The secret that signs desktop and terminal stream tokens: its own, else the delegation secret.
+    pub fn stream_token_secret(&self) -> Option<Secret> {
+        self.or_delegation_secret(self.desktop.stream_token_secret.as_ref())
+    }
+
+    /// The secret that signs a machine's enrolment: its own, else the delegation secret.
+    pub fn enrollment_signing_secret(&self) -> Option<Secret> {
+        self.or_delegation_secret(self.self_hosted.enrollment_signing_secret.as_ref())
+    }
+
+    /// The secret that signs relay tokens: its own, else that of stream tokens.
+    pub fn relay_token_secret(&self) -> Option<Secret> {
+        let own = self.self_hosted.relay_token_secret.as_ref();
+        own.map(Secret::trimmed).or_else(|| self.stream_token_secret())
+    }
+
+    /// Whether the desktop is on but cannot be streamed, for want of a secret.
+    pub fn is_desktop_stream_degraded(&self) -> bool {
+        self.desktop.enabled && self.stream_token_secret().is_none()
+    }
+
+    fn or_delegation_secret(&self, own: Option<&Secret>) -> Option<Secret> {
+        own.or(self.access.delegation_secret.as_ref()).map(Secret::trimmed)
+    }
+}
