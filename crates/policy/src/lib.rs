@@ -1,0 +1,36 @@
+//! A turn from acceptance to charge.
+//!
+//! The API [`resolve`]s a policy when it accepts a turn, and stores it with the turn. A worker
+//! [`verify`]s it before running the turn, which is the only way to get a [`Turn`].
+//!
+//! ```
+//! use opengeni_catalog::Catalog;
+//! use opengeni_contracts::{ReasoningEffort::High, Source};
+//! use opengeni_policy::{Request, TurnRow, metadata, resolve, verify};
+//! use opengeni_settings::Env;
+//!
+//! let catalog = Catalog::load(&Env::default())?;
+//! let policy = resolve(&catalog, Request::explicit("gpt-5.6-sol", High, Source::Explicit))?;
+//! let mut stored = serde_json::Map::new();
+//! metadata::write(&mut stored, &policy);
+//!
+//! let policy = metadata::read(&stored.into())?.expect("it was just written");
+//! let turn = verify(&catalog, &policy, TurnRow { model: "gpt-5.6-sol", reasoning_effort: High })?;
+//! assert_eq!(turn.context().input_budget_tokens, 922_000);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod audit;
+mod error;
+pub mod metadata;
+mod resolve;
+mod turn;
+mod verify;
+mod workspace;
+
+pub use audit::Audit;
+pub use error::{Drift, PolicyError};
+pub use resolve::{Request, resolve};
+pub use turn::{Charge, Turn};
+pub use verify::{TurnRow, verify};
+pub use workspace::{Blocked, WorkspacePolicy};

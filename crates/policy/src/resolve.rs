@@ -1,0 +1,69 @@
+use opengeni_catalog::Catalog;
+use opengeni_contracts::{ModelSource, ReasoningEffort, Source, TurnExecutionPolicyV1};
+
+use crate::PolicyError;
+
+/// What a turn is to run with, and who chose it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Request<'a> {
+    /// The model's id or an alias.
+    pub model: &'a str,
+    /// Who chose the model. An explicit choice carries the name exactly as the caller gave it.
+    pub model_source: ModelSource<&'a str>,
+    /// The effort. It is not checked against the model's own, as in the TypeScript API.
+    pub reasoning_effort: ReasoningEffort,
+    /// Who chose the effort.
+    pub reasoning_source: Source,
+}
+
+impl<'a> Request<'a> {
+    /// A caller asked for `model`, by id or alias.
+    pub const fn explicit(
+        model: &'a str,
+        reasoning_effort: ReasoningEffort,
+        reasoning_source: Source,
+    ) -> Self {
+        Self {
+            model,
+            model_source: ModelSource::Explicit(model),
+            reasoning_effort,
+            reasoning_source,
+        }
+    }
+
+    /// Nobody chose anything, so the deployment's defaults apply.
+    pub fn defaults(settings: &'a opengeni_settings::Models) -> Self {
+        Self {
+            model: &settings.default_model,
+            model_source: ModelSource::Deployment,
+            reasoning_effort: settings.default_effort,
+            reasoning_source: Source::Deployment,
+        }
+    }
+}
+
+/// Freezes the model's present definition into a policy, for a turn that is being accepted.
+pub fn resolve(
+    catalog: &Catalog,
+    request: Request<'_>,
+) -> Result<TurnExecutionPolicyV1, PolicyError> {
+    let catalog = catalog.for_turns();
+    let model = catalog.get(request.model).ok_or(PolicyError::UnknownModel)?;
+    let model_source = request.model_source.try_map(|requested| {
+        let own = model.names().find(|name| *name == requested);
+        own.cloned().ok_or_else(|| PolicyError::RequestedModelMismatch(model.id().clone()))
+    })?;
+    let provider = model.provider();
+    Ok(TurnExecutionPolicyV1 {
+        product_model_id: model.id().clone(),
+        model_source,
+        reasoning_effort: request.reasoning_effort,
+        reasoning_source: request.reasoning_source,
+        provider_id: provider.id().clone(),
+        upstream_model_id: model.upstream_id().clone(),
+        wire_api: provider.api(),
+        credential_source: provider.credential_source(),
+        billing: provider.billing(),
+        definition_version: model.definition_version(),
+    })
+}

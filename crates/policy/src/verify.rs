@@ -1,0 +1,61 @@
+use opengeni_catalog::{Catalog, DefinitionField, Model};
+use opengeni_contracts::{ReasoningEffort, TurnExecutionPolicyV1};
+
+use crate::{Drift, PolicyError, Turn};
+
+/// The model and effort in a turn's own database row, which its policy must agree with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TurnRow<'a> {
+    /// The model's id or an alias.
+    pub model: &'a str,
+    /// The effort.
+    pub reasoning_effort: ReasoningEffort,
+}
+
+/// Checks that a stored policy is that of `row`, and that its model is still what it was.
+///
+/// It does not allocate unless it fails.
+pub fn verify(
+    catalog: &Catalog,
+    policy: &TurnExecutionPolicyV1,
+    row: TurnRow<'_>,
+) -> Result<Turn, PolicyError> {
+    let (catalog, id) = (catalog.for_turns(), &policy.product_model_id);
+    let model = catalog.get(row.model);
+    // Once `id` has become an alias of another model, no name stands for it any more.
+    let is_same_model = model.map_or(id == row.model, |model| model.id() == id);
+    if !is_same_model || policy.reasoning_effort != row.reasoning_effort {
+        return Err(PolicyError::TurnMismatch);
+    }
+    if policy.model_source.requested().is_some_and(|name| id != catalog.canonical_id(name)) {
+        return Err(PolicyError::RequestedModelMismatch(id.clone()));
+    }
+    let model = model.ok_or(PolicyError::UnknownModel)?;
+    match drift(policy, model) {
+        Some(drift) => Err(PolicyError::Drift(Box::new(drift))),
+        None => Ok(Turn::new(model.clone(), policy.reasoning_effort)),
+    }
+}
+
+fn drift(policy: &TurnExecutionPolicyV1, model: &Model) -> Option<Drift> {
+    let provider = model.provider();
+    let fields = [
+        (DefinitionField::ProviderId, policy.provider_id == *provider.id()),
+        (DefinitionField::UpstreamModelId, policy.upstream_model_id == *model.upstream_id()),
+        (DefinitionField::WireApi, policy.wire_api == provider.api()),
+        (
+            DefinitionField::CredentialSource,
+            policy.credential_source == provider.credential_source(),
+        ),
+        (DefinitionField::Billing, policy.billing == provider.billing()),
+    ];
+    let (accepted, current) = (policy.definition_version, model.definition_version());
+    let mut moved =
+        fields.into_iter().filter_map(|(field, is_same)| (!is_same).then_some(field)).peekable();
+    (moved.peek().is_some() || accepted != current).then(|| Drift {
+        model: model.id().clone(),
+        fields: moved.collect(),
+        accepted,
+        current,
+    })
+}
