@@ -1,0 +1,60 @@
+//! The kinds of finding about an environment as a whole, and the list of all kinds.
+
+use opengeni_input::Code;
+
+opengeni_input::codes! {
+    /// A variable looks like one of OpenGeni's, but nothing reads it, so the setting that was meant
+    /// keeps its default.
+    UNKNOWN_VARIABLE = Warning("unknown-variable", "check its name against `opengeni-config template`, or remove it");
+
+    /// A variable that an earlier release read has no effect any more.
+    REMOVED_VARIABLE = Warning("removed-variable", "remove it");
+
+    /// A text value looks like a number in exponent form. Helm writes an unquoted id that way.
+    EXPONENT_FORM = Warning("exponent-form", "put the value in quotes in the Helm values, or use --set-string");
+
+    /// A value has quotes around it, as `docker run --env-file` and Kubernetes keep them.
+    QUOTED_VALUE = Warning("quoted-value", "remove the quotes");
+
+    /// A secret starts or ends with whitespace, which is then part of it.
+    PADDED_SECRET = Warning("padded-secret", "store it without a line end, as with `printf %s`");
+
+    /// A variable is over the 128 KiB that Linux allows for one, so a process that is given it
+    /// fails to start with "Argument list too long".
+    OVER_LINUX_LIMIT = Warning("over-linux-limit", "remove whitespace from the JSON, and list only the models in use");
+
+    /// The desktop is on, but no secret can sign its stream tokens, so nobody can watch it.
+    DESKTOP_WITHOUT_SECRET = Warning("desktop-without-secret", "set it to the output of `openssl rand -hex 32`");
+
+    /// A deployed environment has neither accounts nor an access key, so anyone who can reach the
+    /// API can run agents at the operator's expense. An environment counts as deployed unless its
+    /// name has the word `local`, `test`, `dev`, `development` or `ci` in it.
+    OPEN_ACCESS = Warning("open-access", "set OPENGENI_AUTH_REQUIRED=true and an access key, or choose another access mode");
+
+    /// In a deployed environment, the default model's provider has no key, so its turns fail.
+    NO_MODEL_KEY = Warning("no-model-key", "set it, or make a registry model the default");
+
+    /// In a deployed environment, a secret that signs tokens or grants access is shorter than 16
+    /// characters, and so can be guessed.
+    SHORT_SECRET = Warning("short-secret", "replace it with the output of `openssl rand -hex 32`");
+
+    /// A deployed environment uses the development database on 127.0.0.1.
+    DEFAULT_DATABASE = Warning("default-database", "set it to the deployment's own database");
+
+    /// Stripe billing is on in an environment named `local` or `test`, where the checks for an
+    /// encryption key and for email are skipped.
+    BILLING_IN_LOCAL = Warning("billing-in-local", "give a real deployment another name, such as production");
+}
+
+/// Every code of every library crate.
+pub fn all() -> impl Iterator<Item = &'static Code> {
+    let crates = [
+        opengeni_input::codes::ALL,
+        opengeni_settings::codes::ALL,
+        opengeni_pricing::codes::ALL,
+        opengeni_catalog::codes::ALL,
+        opengeni_temporal_conn::codes::ALL,
+        ALL,
+    ];
+    crates.into_iter().flatten().copied()
+}

@@ -1,0 +1,57 @@
+//! Variables that look like OpenGeni's, and that nothing reads.
+
+use opengeni_input::text::near_miss;
+use opengeni_input::{Diagnostic, Report, Severity};
+use opengeni_settings::Variable;
+
+use crate::codes;
+
+const PREFIX: &str = "OPENGENI_";
+const REMOVED: &[&str] = &["OPENGENI_CODEX_ROTATION_NEAR_EXHAUSTION_PCT"];
+/// What the web app, the relay, the migrations and the deployment scripts read.
+const OTHER_COMPONENTS: &str = include_str!("other_components.txt");
+
+pub(super) fn check(name: &str, text: &str, report: &mut Report) {
+    let start = name.get(..PREFIX.len()).unwrap_or_default();
+    let has_prefix = start.eq_ignore_ascii_case(PREFIX);
+    let is_like_ours = has_prefix || near_miss(start, [PREFIX]).is_some();
+    if !is_like_ours
+        || is_service_link(name, text)
+        || OTHER_COMPONENTS.lines().any(|other| other == name)
+    {
+        return;
+    }
+    if REMOVED.contains(&name) {
+        report.push(Diagnostic::new(&codes::REMOVED_VARIABLE, [name], "is no longer read"));
+    } else if has_prefix || suggestion(name).is_some() {
+        report.push_with(Severity::Warning, || {
+            let warning = Diagnostic::new(
+                &codes::UNKNOWN_VARIABLE,
+                [name],
+                "is not a setting, so it has no effect",
+            );
+            match suggestion(name) {
+                Some(meant) => warning.with_hint(format!("did you mean {meant}?")),
+                None => warning,
+            }
+        });
+    }
+}
+
+fn suggestion(name: &str) -> Option<&'static str> {
+    let names = || Variable::all().map(|variable| variable.name);
+    // Most switches end in `_ENABLED`, and people add it to those that do not, or leave it out.
+    let toggled =
+        name.strip_suffix("_ENABLED").map_or_else(|| format!("{name}_ENABLED"), str::to_owned);
+    near_miss(name, names()).or_else(|| names().find(|known| *known == toggled))
+}
+
+/// Kubernetes sets these in every pod, for each service in the namespace.
+fn is_service_link(name: &str, text: &str) -> bool {
+    let is_numbered_port = |(_, rest): (&str, &str)| rest.starts_with(|c: char| c.is_ascii_digit());
+    name.ends_with("_SERVICE_HOST")
+        || name.contains("_SERVICE_PORT")
+        || name.rsplit_once("_PORT_").is_some_and(is_numbered_port)
+        || (name.ends_with("_PORT")
+            && matches!(text.split_once("://"), Some(("tcp" | "udp" | "sctp", _))))
+}
