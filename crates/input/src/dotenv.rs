@@ -3,7 +3,7 @@
 //! ```
 //! use opengeni_input::dotenv::EnvFiles;
 //!
-//! let mut files = EnvFiles::default();
+//! let mut files = EnvFiles::new(|name| name.ends_with("_KEY"));
 //! let file = files.read("TEAM=ops\nexport NAME=\"$TEAM api\" # why\nTAG=a#b\n");
 //! assert_eq!(file.variables["NAME"].value.expose(), "ops api");
 //! assert_eq!((file.findings[0].0, file.findings[0].1.code().name), (3, "env-ambiguous"));
@@ -16,8 +16,9 @@ const MAX_EXPANDED_BYTES: usize = 64 << 20;
 const MAX_FINDINGS: usize = 100;
 
 /// Reads files in order, so that a `$` reference can see an earlier file.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct EnvFiles {
+    is_secret: fn(&str) -> bool,
     earlier: Map<String, Assignment>,
     expanded_bytes: usize,
 }
@@ -42,14 +43,27 @@ pub struct Assignment {
     pub value: Secret,
     /// The line number, from 1.
     pub line: usize,
+    /// Whether a `$` reference copied a secret into it, directly or through other variables.
+    pub embeds_secret: bool,
 }
 
 impl EnvFiles {
+    /// `is_secret` says which names hold secrets, for [`Assignment::embeds_secret`].
+    pub fn new(is_secret: fn(&str) -> bool) -> Self {
+        Self { is_secret, earlier: Map::default(), expanded_bytes: 0 }
+    }
+
     /// Reads the next file. A faulty line is reported and skipped.
     pub fn read(&mut self, text: &str) -> EnvFile {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let mut parser =
-            Parser { files: self, file: EnvFile::default(), line: 1, name: "", errors: 0 };
+        let mut parser = Parser {
+            files: self,
+            file: EnvFile::default(),
+            line: 1,
+            name: "",
+            embeds_secret: false,
+            errors: 0,
+        };
         let mut rest = text.as_str();
         while !rest.is_empty() {
             let Some(next) = parser.statement(rest) else { break };
@@ -67,6 +81,7 @@ struct Parser<'a> {
     file: EnvFile,
     line: usize,
     name: &'a str,
+    embeds_secret: bool,
     errors: usize,
 }
 
@@ -74,7 +89,7 @@ impl<'a> Parser<'a> {
     /// Reads one statement and returns the text after it, or `None` if nothing after it makes sense.
     fn statement(&mut self, text: &'a str) -> Option<&'a str> {
         let (line, after_line) = split_line(text);
-        self.name = "";
+        (self.name, self.embeds_secret) = ("", false);
         if is_blank_or_comment(line) {
             return Some(after_line);
         }
@@ -119,7 +134,8 @@ impl<'a> Parser<'a> {
         if self.file.variables.get(self.name).is_some_and(|earlier| earlier.value != value) {
             self.flag(&codes::ENV_DUPLICATE, "replaces another value from earlier in the file");
         }
-        self.file.variables.insert(self.name.to_owned(), Assignment { value, line: self.line });
+        let assignment = Assignment { value, line: self.line, embeds_secret: self.embeds_secret };
+        self.file.variables.insert(self.name.to_owned(), assignment);
     }
 
     fn compare_loaders(&mut self, body: &str, quote: Option<char>) {
@@ -147,6 +163,8 @@ impl<'a> Parser<'a> {
                 body = &special[2..];
             } else if let Some((name, default, rest)) = split_reference(special) {
                 let found = self.file.variables.get(name).or_else(|| self.files.earlier.get(name));
+                self.embeds_secret |=
+                    found.is_some_and(|it| it.embeds_secret || (self.files.is_secret)(name));
                 let found = found.map(|assignment| assignment.value.expose().as_str());
                 let text = found.filter(|text| !text.is_empty()).or(default).or(found);
                 has_unset |= text.is_none();

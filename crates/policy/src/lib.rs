@@ -21,6 +21,7 @@
 //! ```
 
 mod audit;
+mod breakage;
 mod error;
 pub mod metadata;
 mod resolve;
@@ -29,6 +30,7 @@ mod verify;
 mod workspace;
 
 pub use audit::Audit;
+pub use breakage::{Breakage, breakages};
 pub use error::{Drift, PolicyError};
 pub use resolve::{Request, resolve};
 pub use turn::{Charge, Turn};

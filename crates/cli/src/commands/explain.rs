@@ -1,0 +1,85 @@
+use anyhow::bail;
+use opengeni_config::input::Code;
+use opengeni_config::input::text::{near_miss, quote};
+use opengeni_config::settings::Variable;
+use serde_json::{Value, json};
+
+use crate::output::{Output, list, say};
+use crate::{Verdict, codes};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// A variable, with or without its prefix, or a code. Without it, the codes are listed
+    name: Option<String>,
+}
+
+pub(crate) fn run(Args { name }: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
+    let Some(name) = name else {
+        if out.is_json() {
+            out.json(&all_codes().map(code_as_json).collect::<Value>())?;
+        } else {
+            out.table(
+                ["CODE", "SEVERITY"],
+                2,
+                all_codes().map(|code| [code.name, code.severity.as_str()].map(str::to_owned)),
+            );
+        }
+        return Ok(Verdict::Sound);
+    };
+    let spellings = [name.to_uppercase(), format!("OPENGENI_{}", name.to_uppercase())];
+    if let Some(code) = all_codes().find(|code| code.name == name) {
+        explain_code(code, out)?;
+    } else if let Some(variable) = spellings.iter().find_map(|name| Variable::named(name)) {
+        explain_variable(variable, out)?;
+    } else {
+        let known = || {
+            Variable::all().map(|variable| variable.name).chain(all_codes().map(|code| code.name))
+        };
+        let meant = spellings.iter().find_map(|name| near_miss(name, known()));
+        let help = meant.map(|meant| format!("; did you mean {meant}?")).unwrap_or_default();
+        bail!("{} is neither a variable nor a diagnostic code{help}", quote(name));
+    }
+    Ok(Verdict::Sound)
+}
+
+fn all_codes() -> impl Iterator<Item = &'static Code> {
+    opengeni_config::codes::all().chain(codes::ALL.iter().copied())
+}
+
+fn code_as_json(code: &Code) -> Value {
+    json!({ "code": code.name, "severity": code.severity.as_str(), "explanation": code.explanation, "hint": code.hint })
+}
+
+fn explain_code(code: &Code, out: &mut Output) -> serde_json::Result<()> {
+    if out.is_json() {
+        return out.json(&code_as_json(code));
+    }
+    out.heading(&format!("{}[{}]", code.severity.as_str(), code.name));
+    say!(out, "{}\n\nThe usual fix: {}", code.explanation, code.hint);
+    Ok(())
+}
+
+fn explain_variable(variable: &Variable, out: &mut Output) -> serde_json::Result<()> {
+    let default = Some(variable.default).filter(|default| !default.is_empty());
+    if out.is_json() {
+        return out.json(&json!({
+            "variable": variable.name,
+            "description": variable.doc,
+            "takes": variable.kind.to_string(),
+            "default": default,
+            "fallbacks": variable.fallbacks,
+            "secret": variable.is_secret,
+        }));
+    }
+    out.heading(variable.name);
+    say!(out, "{}\n", variable.doc);
+    out.fields([
+        ("takes", variable.kind.to_string()),
+        ("default", default.unwrap_or("none").to_owned()),
+    ]);
+    out.fields(
+        (!variable.fallbacks.is_empty()).then(|| ("falls back on", list(variable.fallbacks))),
+    );
+    out.fields(variable.is_secret.then(|| ("secret", "yes".to_owned())));
+    Ok(())
+}

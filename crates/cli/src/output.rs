@@ -1,0 +1,161 @@
+//! Everything that is printed goes through here.
+
+use std::fmt::{Arguments, Display};
+use std::io::{self, BufWriter, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{AnsiColor, Style};
+use comfy_table::{CellAlignment, Table, presets};
+use opengeni_config::Severity;
+use opengeni_config::input::text::{escape, is_steering};
+use serde::Serialize;
+
+use crate::args::Format;
+
+/// Writes a line to an [`Output`], as `println!` would.
+macro_rules! say {
+    ($out:expr) => { $out.line(format_args!("")) };
+    ($out:expr, $($text:tt)+) => { $out.line(format_args!($($text)+)) };
+}
+pub(crate) use say;
+
+/// A stream that remembers its first error and drops what follows, so that printing needs no `?`
+/// and a closed pipe does not change a command's verdict.
+pub(crate) struct Output {
+    pub(crate) format: Format,
+    stream: BufWriter<Box<dyn Write>>,
+    has_color: bool,
+    status: io::Result<()>,
+}
+
+impl Output {
+    pub(crate) fn new(format: Format) -> Self {
+        Self::on(format, AutoStream::choice(&io::stdout()), Box::new(io::stdout()))
+    }
+
+    pub(crate) fn stderr() -> Self {
+        Self::on(Format::Text, AutoStream::choice(&io::stderr()), Box::new(io::stderr()))
+    }
+
+    fn on(format: Format, color: ColorChoice, stream: Box<dyn Write>) -> Self {
+        Self {
+            format,
+            stream: BufWriter::new(stream),
+            has_color: color != ColorChoice::Never,
+            status: Ok(()),
+        }
+    }
+
+    pub(crate) fn is_json(&self) -> bool {
+        self.format == Format::Json
+    }
+
+    pub(crate) fn line(&mut self, text: Arguments<'_>) {
+        if self.status.is_ok() {
+            self.status = writeln!(self.stream, "{text}");
+        }
+    }
+
+    pub(crate) fn json(&mut self, value: &impl Serialize) -> serde_json::Result<()> {
+        say!(self, "{}", escape_in_json(&serde_json::to_string_pretty(value)?, |_| false));
+        Ok(())
+    }
+
+    /// The columns from `first_number` on are aligned to the right.
+    pub(crate) fn table<const N: usize>(
+        &mut self,
+        header: [&str; N],
+        first_number: usize,
+        rows: impl IntoIterator<Item = [String; N]>,
+    ) {
+        let mut table = Table::new();
+        table.load_style(presets::NOTHING).set_header(header);
+        table.add_rows(rows.into_iter().map(|row| row.map(|cell| escape(&cell).into_owned())));
+        for (index, column) in table.column_iter_mut().enumerate() {
+            column.set_padding((0, 2));
+            if index >= first_number {
+                column.set_cell_alignment(CellAlignment::Right);
+            }
+        }
+        for (index, line) in table.lines().enumerate() {
+            let style = if index == 0 { self.bold() } else { Style::new() };
+            say!(self, "{style}{}{style:#}", line.trim_end());
+        }
+    }
+
+    /// Labelled values, one to a line.
+    pub(crate) fn fields<'a>(&mut self, fields: impl IntoIterator<Item = (&'a str, String)>) {
+        for (label, value) in fields {
+            say!(self, "  {label:<18} {}", escape(&value));
+        }
+    }
+
+    pub(crate) fn heading(&mut self, text: &str) {
+        let bold = self.bold();
+        say!(self, "{bold}{}{bold:#}", escape(text));
+    }
+
+    pub(crate) fn bold(&self) -> Style {
+        if self.has_color { Style::new().bold() } else { Style::new() }
+    }
+
+    pub(crate) fn color(&self, severity: Severity) -> Style {
+        let color = match severity {
+            Severity::Error => AnsiColor::Red,
+            Severity::Warning => AnsiColor::Yellow,
+            Severity::Note => AnsiColor::Cyan,
+        };
+        self.bold().fg_color(self.has_color.then_some(color.into()))
+    }
+
+    pub(crate) fn finish(mut self) -> io::Result<()> {
+        match self.status.and_then(|()| self.stream.flush()) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            status => status,
+        }
+    }
+}
+
+pub(crate) fn complain(message: impl Display) {
+    remark(Severity::Error, &message);
+}
+
+pub(crate) fn note(message: impl Display) {
+    remark(Severity::Note, &message);
+}
+
+fn remark(severity: Severity, message: &dyn Display) {
+    let mut out = Output::stderr();
+    let style = out.color(severity);
+    say!(out, "{style}{}{style:#}: {}", severity.as_str(), escape(&message.to_string()));
+}
+
+/// Spells as `\uXXXX` what serde_json lets through to a terminal, and any character that `also` picks.
+pub(crate) fn escape_in_json(json: &str, also: impl Fn(char) -> bool) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for c in json.chars() {
+        if also(c) || (c != '\n' && is_steering(c)) {
+            escaped.extend(format!("\\u{:04x}", u32::from(c)).chars());
+        } else {
+            escaped.push(c);
+        }
+    }
+    escaped
+}
+
+/// `1234567` as `1,234,567`.
+pub(crate) fn thousands(number: u64) -> String {
+    match number / 1_000 {
+        0 => number.to_string(),
+        rest => format!("{},{:03}", thousands(rest), number % 1_000),
+    }
+}
+
+/// `1 error`, `2 errors`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{} {noun}{}", thousands(number as u64), if number == 1 { "" } else { "s" })
+}
+
+pub(crate) fn list(items: impl IntoIterator<Item = impl Display>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,136 @@
+//! YAML of any shape, with line numbers. A manifest may hold kinds that no fixed type would fit.
+
+use std::fmt;
+
+use anyhow::anyhow;
+use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_saphyr::Spanned;
+use serde_saphyr::options::DuplicateKeyPolicy;
+
+use super::Source;
+
+pub(super) struct Yaml {
+    pub(super) line: usize,
+    content: Content,
+}
+
+enum Content {
+    Null,
+    Text(String),
+    /// A number or a boolean.
+    Bare(String),
+    List(Vec<Yaml>),
+    Map(Vec<(Yaml, Yaml)>),
+}
+
+static NULL: Yaml = Yaml { line: 0, content: Content::Null };
+
+pub(super) fn documents(Source { name, text }: &Source) -> anyhow::Result<Vec<Yaml>> {
+    // The parser's default budget bounds nodes, depth and what aliases expand to.
+    let options = serde_saphyr::options! {
+        duplicate_keys: DuplicateKeyPolicy::LastWins,
+        with_snippet: false,
+        budget: serde_saphyr::budget! { max_documents: 100_000, enforce_alias_anchor_ratio: false },
+    };
+    serde_saphyr::from_multiple_with_options(text, options).map_err(|error| {
+        // Its message can quote the text, which may be a Secret's.
+        let line = error.location().map(|at| format!(":{}", at.line())).unwrap_or_default();
+        let is_over_budget =
+            ["budget", "limit"].iter().any(|word| error.to_string().contains(word));
+        let cause = if is_over_budget {
+            "is past the limits on YAML nodes, depth or aliases"
+        } else {
+            "is not valid YAML"
+        };
+        anyhow!("cannot read {name}{line}: it {cause}")
+    })
+}
+
+impl Yaml {
+    /// The value down a path of keys, or null.
+    pub(super) fn at(&self, path: &[&str]) -> &Self {
+        path.iter().fold(self, |node, key| {
+            node.entries().find(|(name, _)| name == key).map_or(&NULL, |(_, value)| value)
+        })
+    }
+
+    pub(super) fn entries(&self) -> impl Iterator<Item = (&str, &Self)> {
+        let entries =
+            if let Content::Map(entries) = &self.content { entries.as_slice() } else { &[] };
+        entries.iter().filter_map(|(key, value)| Some((key.text()?, value)))
+    }
+
+    pub(super) fn items(&self) -> &[Self] {
+        if let Content::List(items) = &self.content { items } else { &[] }
+    }
+
+    pub(super) fn text(&self) -> Option<&str> {
+        if let Content::Text(text) | Content::Bare(text) = &self.content {
+            Some(text)
+        } else {
+            None
+        }
+    }
+
+    pub(super) fn is_null(&self) -> bool {
+        matches!(self.content, Content::Null)
+    }
+
+    pub(super) fn is_text_or_null(&self) -> bool {
+        matches!(self.content, Content::Text(_) | Content::Null)
+    }
+}
+
+impl<'de> Deserialize<'de> for Yaml {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Spanned { value, referenced, .. } = Spanned::deserialize(deserializer)?;
+        Ok(Self { line: referenced.line().try_into().unwrap_or(usize::MAX), content: value })
+    }
+}
+
+impl<'de> Deserialize<'de> for Content {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ContentVisitor)
+    }
+}
+
+struct ContentVisitor;
+
+macro_rules! visit_bare {
+    ($($method:ident($type:ty)),+) => {$(
+        fn $method<E>(self, value: $type) -> Result<Content, E> {
+            Ok(Content::Bare(value.to_string()))
+        }
+    )+};
+}
+
+impl<'de> Visitor<'de> for ContentVisitor {
+    type Value = Content;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("YAML")
+    }
+
+    visit_bare!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64));
+
+    fn visit_unit<E>(self) -> Result<Content, E> {
+        Ok(Content::Null)
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Content, E> {
+        Ok(Content::Text(text.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Content, A::Error> {
+        std::iter::from_fn(|| items.next_element().transpose())
+            .collect::<Result<_, _>>()
+            .map(Content::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Content, A::Error> {
+        std::iter::from_fn(|| entries.next_entry().transpose())
+            .collect::<Result<_, _>>()
+            .map(Content::Map)
+    }
+}
