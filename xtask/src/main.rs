@@ -1,15 +1,24 @@
 //! The project's own tasks. They use the crates' public API only, and hold no product logic.
 
-#![expect(clippy::print_stdout, reason = "tasks report on the terminal")]
+#![expect(clippy::print_stdout, clippy::print_stderr, reason = "tasks report on the terminal")]
 
+mod bench;
 mod case;
+mod docs;
 mod eval;
+mod fuzz;
+mod layers;
 mod operations;
 mod parity;
+mod reference;
 
 use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
 
+use anyhow::{Context, ensure};
 use clap::Parser;
+
+use crate::reference::Reference;
 
 /// The project's own tasks.
 #[derive(Parser)]
@@ -22,15 +31,96 @@ enum Task {
     },
     /// Answer the cases on standard input, a line for a line
     Eval,
+    /// Write the references of variables and diagnostic codes
+    Docs {
+        /// Fail if they are stale, and write nothing
+        #[arg(long)]
+        check: bool,
+    },
+    /// Fail on a dependency that points up the layers, or that makes a library heavy
+    Layers,
+    /// Record the fixtures' answers again
+    Record {
+        /// A folder in which Bun resolves @opengeni/config
+        #[arg(long, value_name = "DIR")]
+        reference: PathBuf,
+    },
+    /// Send generated environments to both sides, and shrink any disagreement to a case
+    Fuzz {
+        /// A folder in which Bun resolves @opengeni/config
+        #[arg(long, value_name = "DIR")]
+        reference: PathBuf,
+        /// How many environments
+        #[arg(long, default_value_t = 100_000)]
+        cases: u64,
+        /// The seed of the first
+        #[arg(long, default_value_t = 0)]
+        seed: u64,
+    },
+    /// Time each library call and each command
+    Bench {
+        /// A folder in which Bun resolves @opengeni/config, to time that too
+        #[arg(long, value_name = "DIR")]
+        reference: Option<PathBuf>,
+    },
 }
 
-fn main() -> anyhow::Result<()> {
-    match Task::parse() {
-        Task::Parity { dir } => parity::run(&dir.unwrap_or_else(|| root().join("fixtures/parity"))),
+fn main() -> ExitCode {
+    let outcome = run(Task::parse()).map_err(|error| eprintln!("error: {error:#}"));
+    if outcome.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn run(task: Task) -> anyhow::Result<()> {
+    match task {
+        Task::Parity { dir } => parity::run(&dir.unwrap_or_else(fixtures)),
         Task::Eval => eval::run(),
+        Task::Docs { check } => docs::run(check),
+        Task::Layers => layers::run(),
+        Task::Record { reference } => Reference::new(&reference)?.record_fixtures(),
+        Task::Fuzz { .. } | Task::Bench { .. } if cfg!(debug_assertions) => again_optimised(),
+        Task::Fuzz { reference, cases, seed } => {
+            fuzz::run(&Reference::new(&reference)?, seed..seed + cases)
+        }
+        Task::Bench { reference } => {
+            bench::run(reference.as_deref().map(Reference::new).transpose()?.as_ref())
+        }
     }
+}
+
+fn again_optimised() -> anyhow::Result<()> {
+    let status = cargo("run --release --package xtask")
+        .arg("--")
+        .args(std::env::args_os().skip(1))
+        .status()?;
+    ensure!(status.success(), "the task failed");
+    Ok(())
 }
 
 fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+fn fixtures() -> PathBuf {
+    root().join("fixtures/parity")
+}
+
+fn cargo(words: &str) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    command
+        .args(words.split(' '))
+        .arg("--quiet")
+        .arg("--manifest-path")
+        .arg(root().join("Cargo.toml"));
+    command
+}
+
+/// What `command` prints, if it succeeds.
+fn output(command: &mut Command) -> anyhow::Result<String> {
+    let program = command.get_program().display().to_string();
+    let output = command
+        .stderr(Stdio::inherit())
+        .output()
+        .with_context(|| format!("cannot run {program}"))?;
+    ensure!(output.status.success(), "{program} failed");
+    Ok(String::from_utf8(output.stdout)?)
 }

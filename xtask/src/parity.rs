@@ -78,7 +78,7 @@ fn listed(findings: &[Diagnostic]) -> String {
     findings.iter().fold(String::new(), |list, finding| list + "\n  " + &finding.to_string())
 }
 
-fn wrong_result(call: &Call, ours: &Outcome) -> Option<String> {
+pub(crate) fn wrong_result(call: &Call, ours: &Outcome) -> Option<String> {
     let expected = match (&call.ok, &call.error) {
         (Some(value), _) => json!({ "ok": value }),
         (None, error) => json!({ "error": error }),
@@ -110,7 +110,7 @@ mod tests {
 
     #[test]
     fn every_golden_case_passes() {
-        run(&crate::root().join("fixtures/parity")).unwrap();
+        run(&crate::fixtures()).unwrap();
     }
 
     #[test]

@@ -1,0 +1,103 @@
+use std::collections::HashMap;
+use std::hint::black_box;
+
+use opengeni_config::contracts::{ReasoningEffort, Source, TurnExecutionPolicyV1};
+use opengeni_config::policy::{self, Request, TurnRow};
+use opengeni_config::pricing::Usage;
+use opengeni_config::{Config, Env};
+
+use super::workload::Workload;
+use super::{duration, print_table, ratio, time};
+use crate::reference::Reference;
+
+const EXTRA_MODELS: [usize; 4] = [0, 20, 1_000, 10_000];
+/// `bench.ts` times the first five.
+const ROWS: [&str; 13] = [
+    "Load and validate",
+    "Look up a model",
+    "Resolve a policy",
+    "Verify a policy",
+    "Price a call",
+    "Charge a turn",
+    "Bare `HashMap` lookup",
+    "Look up every model in turn",
+    "Bare `HashMap`, every model in turn",
+    "Read a stored policy",
+    "Write a policy",
+    "Read a usage object",
+    "Build a provider request",
+];
+const PER_TURN: std::ops::Range<usize> = 1..6;
+const HASH_MAP: usize = 6;
+
+pub(super) fn run(reference: Option<&Reference>) -> anyhow::Result<()> {
+    let (mut ours, mut theirs) = (Vec::new(), Vec::<Vec<f64>>::new());
+    for workload in EXTRA_MODELS.map(Workload::new) {
+        ours.push(measure(&workload)?);
+        if let Some(reference) = reference {
+            theirs.push(serde_json::from_str(
+                &reference.run("bench.ts", &serde_json::to_string(&workload)?)?,
+            )?);
+        }
+    }
+
+    let columns = EXTRA_MODELS.map(|extra| format!("{} models", extra + 3));
+    let table = |title, rows: std::ops::Range<usize>, cell: &dyn Fn(usize, usize) -> String| {
+        print_table(
+            title,
+            &columns,
+            rows.map(|row| (ROWS[row], (0..columns.len()).map(|size| cell(size, row)).collect())),
+        );
+    };
+    table("Time per call", 0..ROWS.len(), &|size, row| duration(ours[size][row]));
+    table("In bare lookups", PER_TURN, &|size, row| {
+        format!("{:.1}", ours[size][row] / ours[size][HASH_MAP])
+    });
+    if let Some(first) = theirs.first() {
+        table("The reference's time (times ours)", 0..first.len(), &|size, row| {
+            format!(
+                "{} ({})",
+                duration(theirs[size][row]),
+                ratio(theirs[size][row] / ours[size][row])
+            )
+        });
+    }
+    Ok(())
+}
+
+fn measure(workload: &Workload) -> anyhow::Result<[f64; ROWS.len()]> {
+    let env: Env = workload.env.iter().collect();
+    let config = Config::load(&env)?;
+    let (catalog, name) = (config.catalog(), workload.model.as_str());
+    let mut billing = config.settings().billing.clone();
+    billing.usage_limits_mode = opengeni_config::contracts::PlanMode::Managed;
+
+    let request = Request::explicit(name, ReasoningEffort::High, Source::Session);
+    let row = TurnRow { model: name, reasoning_effort: ReasoningEffort::High };
+    // Through JSON, so that it shares no pointer with the catalog.
+    let stored = serde_json::to_string(&policy::resolve(catalog, request)?)?;
+    let policy = TurnExecutionPolicyV1::from_json(&stored)?;
+    let turn = policy::verify(catalog, &policy, row)?;
+    let (usage, usage_text) = (Usage::from_value(&workload.usage)?, workload.usage.to_string());
+
+    let mut ids: Vec<_> = catalog.models().iter().map(|model| model.id().to_string()).collect();
+    fastrand::Rng::with_seed(0).shuffle(&mut ids);
+    let bare: HashMap<_, _> = ids.iter().cloned().zip(0_usize..).collect();
+    let mut every_id = ids.iter().map(String::as_str).cycle();
+
+    Ok([
+        time(|| Config::load(black_box(&env))),
+        time(|| catalog.get(black_box(name))),
+        time(|| policy::resolve(catalog, black_box(request))),
+        time(|| policy::verify(catalog, black_box(&policy), black_box(row))),
+        time(|| catalog.prices().cost(black_box(name), black_box(&usage))),
+        time(|| black_box(&turn).charge(&billing, black_box(&usage))),
+        time(|| bare.get(black_box(name))),
+        time(|| catalog.get(every_id.next()?)),
+        time(|| bare.get(every_id.next()?)),
+        time(|| TurnExecutionPolicyV1::from_json(black_box(&stored))),
+        time(|| serde_json::to_string(black_box(&policy))),
+        time(|| Usage::from_json(black_box(&usage_text))),
+        time(|| black_box(&turn).provider().request()),
+    ])
+}

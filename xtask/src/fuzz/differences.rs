@@ -1,0 +1,102 @@
+//! Recognises the deliberate differences of `docs/parity.md`, each as narrowly as it is stated.
+
+use opengeni_config::Diagnostic;
+use opengeni_config::input::js;
+use opengeni_config::settings::names::*;
+use serde_json::Value;
+
+use crate::case::{Call, Case};
+use crate::eval::Answer;
+use crate::operations::Outcome;
+use crate::parity::wrong_result;
+
+pub(super) fn explain(case: &Case, ours: &Answer<'_>) -> Option<&'static str> {
+    let refusals = || ours.errors.iter().map(|error| refusal(case, error));
+    let reasons: Option<Vec<_>> = match &case.calls {
+        // An error of our own can hide the rule that the reference tripped over.
+        None => return refusals().flatten().next(),
+        Some(_) if !ours.errors.is_empty() => refusals().collect(),
+        Some(calls) => {
+            let differing = calls
+                .iter()
+                .zip(&ours.results)
+                .filter(|(call, ours)| wrong_result(call, ours).is_some());
+            differing.map(|(call, ours)| result(case, call, ours)).collect()
+        }
+    };
+    reasons?.first().copied()
+}
+
+fn refusal(case: &Case, error: &Diagnostic) -> Option<&'static str> {
+    let variable = error.variables().first()?.as_str();
+    let text = case.env.get(variable).map_or("", String::as_str);
+    let message = error.message();
+    let says = |words: &[&str]| words.iter().any(|word| message.contains(word));
+    let part = serde_json::from_str::<Value>(text)
+        .ok()
+        .and_then(|json| json.pointer(error.path()).cloned());
+    Some(match (error.code().name, variable) {
+        ("misspelt-key", _) | ("misplaced-key", OPENGENI_MODEL_PRICING_JSON) => "dropped-key",
+        ("misplaced-key", _) if error.path().contains("/pricing/") => "dropped-key",
+        // Beside plain rates, the reference ignores a `default` however broken it is.
+        (_, OPENGENI_MODEL_PROVIDERS_JSON) if has_both_pricing_shapes(text, error.path()) => {
+            "dropped-key"
+        }
+        (_, OPENGENI_API_PORT | OPENGENI_WORKER_HTTP_PORT)
+            if js::whole_number(text) > Some(65_535) =>
+        {
+            "early-refusal"
+        }
+        (_, OPENGENI_DB_SCHEMA | OPENGENI_OPENAI_ALLOWED_REASONING_EFFORTS) => "early-refusal",
+        _ if says(&["line break", "Codex subscription"]) => "early-refusal",
+        _ if says(&[
+            "JavaScript",
+            "surrogate",
+            "end of hex escape",
+            "128 levels",
+            "number out of range",
+        ]) =>
+        {
+            "unportable-json"
+        }
+        (_, OPENGENI_SANDBOX_WARM_RATE_MICROS_PER_SECOND_JSON)
+            if !error.path().is_empty()
+                && part.is_some_and(|rate| {
+                    !rate.is_number() && rate.as_str().is_none_or(js::is_blank)
+                }) =>
+        {
+            "warm-rate"
+        }
+        _ if says(&["does not send"]) && text.contains("constructor") => "plain-names",
+        _ => return None,
+    })
+}
+
+fn has_both_pricing_shapes(registry: &str, path: &str) -> bool {
+    let pricing = path.split_once("/pricing").and_then(|(model, _)| {
+        serde_json::from_str::<Value>(registry).ok()?.pointer(&format!("{model}/pricing")).cloned()
+    });
+    pricing.is_some_and(|it| {
+        it.get("default").is_some() && it.get("inputMicrosPerMillionTokens").is_some()
+    })
+}
+
+fn result(case: &Case, call: &Call, ours: &Outcome) -> Option<&'static str> {
+    // Below this cost, no product on the way to it reaches 2^53.
+    let is_huge = call.ok.as_ref().and_then(Value::as_f64).is_some_and(|micros| micros > 9e9);
+    let names_a_method = |value: &&Value| value.to_string().contains("\"constructor\"");
+    let is_unset = |name| case.env.get(name).is_none_or(|text| js::is_blank(text));
+    let template = OPENGENI_AGENT_INSTRUCTIONS_TEMPLATE;
+    Some(match ours {
+        Outcome::Error("invalid-workspace-id") => "workspace-id",
+        Outcome::Error("malformed-usage") => "usage",
+        _ if call.op == "cost" && is_huge => "exact-money",
+        _ if [Some(&call.args), call.ok.as_ref()].iter().flatten().any(names_a_method) => {
+            "plain-names"
+        }
+        _ if call.args.to_string().contains(template) && is_unset(template) => {
+            "default-instructions"
+        }
+        _ => return None,
+    })
+}
