@@ -5,7 +5,8 @@
 //! here. No map is involved, so no feature of serde_json can reorder them.
 
 use opengeni_contracts::{
-    BillingAttribution, Capabilities, CredentialSource, DefinitionVersion, Id, WireApi,
+    BillingAttribution, Capabilities, CredentialSource, DefinitionVersion, Id, Metering,
+    UpstreamPayer, WireApi,
 };
 use opengeni_input::UrlText;
 use opengeni_pricing::Schedule;
@@ -52,7 +53,7 @@ opengeni_input::keywords! {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Definition<'a> {
-    billing: BillingAttribution,
+    billing: Billing,
     capabilities: &'a Capabilities,
     credential_source: CredentialSource,
     deployment: Deployment<'a>,
@@ -81,6 +82,14 @@ struct Adapter<'a> {
     wire_api: WireApi,
 }
 
+/// A stored policy has these keys in the other order.
+#[derive(PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Billing {
+    metering: Metering,
+    upstream_payer: UpstreamPayer,
+}
+
 impl<'a> Deployment<'a> {
     pub(crate) fn of(model: &'a Declaration) -> Self {
         Self { upstream_model_id: &model.upstream_id, wire_api: model.provider.api }
@@ -94,8 +103,9 @@ impl<'a> Definition<'a> {
         pricing: Option<&'a Schedule>,
     ) -> Self {
         let provider = &model.provider;
+        let BillingAttribution { upstream_payer, metering } = provider.billing();
         Self {
-            billing: provider.billing(),
+            billing: Billing { metering, upstream_payer },
             capabilities: &model.capabilities,
             credential_source: provider.credential_source(),
             deployment: Deployment::of(model),

@@ -114,7 +114,7 @@ impl Provider {
                 (UpstreamPayer::ConnectedSubscription, Metering::External)
             }
         };
-        BillingAttribution { metering, upstream_payer }
+        BillingAttribution { upstream_payer, metering }
     }
 }
 

@@ -5,6 +5,7 @@ use opengeni_config::input::text::escape;
 use opengeni_config::{Diagnostic, Severity};
 use serde::Serialize;
 
+use crate::codes::UNKNOWN_VALUE;
 use crate::output::{Output, count, list, say};
 use crate::sources::Place;
 
@@ -87,6 +88,9 @@ impl Findings {
         }
         let bold = out.bold();
         let verdict = match (ok, self.count(Severity::Error)) {
+            (true, _) if self.by_diagnostic.keys().any(|(it, _)| it.code() == &UNKNOWN_VALUE) => {
+                "What can be seen of the configuration loads"
+            }
             (true, _) => "The configuration loads",
             (false, 0) => "The configuration loads, but warnings are denied",
             (false, _) => "The configuration does not load",

@@ -137,16 +137,14 @@ pub(crate) fn is_about_absence(diagnostic: &Diagnostic) -> bool {
 /// A finding is only a guess if it rests on a value that the manifest does not show.
 fn as_unknown(diagnostic: &Diagnostic, environment: &Environment) -> Option<Diagnostic> {
     let variables = || diagnostic.variables().iter().map(String::as_str);
-    let is_set_unseen = |name| Some((Some(name), environment.supplier(name)?));
-    let may_be_set_unseen = || {
-        let (_, position) = ABOUT_ABSENCE.iter().find(|(code, _)| *code == diagnostic.code())?;
-        let wanted = variables().nth(*position);
-        let is_open = wanted.is_none_or(|name| environment.may_be_supplied(name));
-        Some((wanted, environment.unseen_source().filter(|_| is_open)?))
-    };
-    let (variable, supplier) = variables().find_map(is_set_unseen).or_else(may_be_set_unseen)?;
-    let subject = if variable.is_some() { "is" } else { "a provider's key is" };
-    let predicate = format!("{subject} unknown: {supplier} may supply it");
-    let note = Diagnostic::new(&codes::UNKNOWN_VALUE, variable, predicate);
+    if let Some(note) = variables().find_map(|name| environment.note_if_unknown(name)) {
+        return Some(note);
+    }
+    let (_, position) = ABOUT_ABSENCE.iter().find(|(code, _)| *code == diagnostic.code())?;
+    let wanted = variables().nth(*position);
+    let source = wanted.map_or(environment.unseen_source(), |name| environment.may_supply(name))?;
+    let subject = if wanted.is_some() { "is" } else { "a provider's key is" };
+    let predicate = format!("{subject} unknown: {source} may supply it");
+    let note = Diagnostic::new(&codes::UNKNOWN_VALUE, wanted, predicate);
     Some(note.with_hint(format!("if it does not, {}", diagnostic.message())))
 }

@@ -100,6 +100,8 @@ impl Config {
         let entry = |models: &[Model]| {
             let mut provider =
                 json!(Some(models.first()?.provider()).filter(|it| !it.is_built_in())?);
+            let derived = ["billing", "builtin", "credentialSource"];
+            provider.as_object_mut()?.retain(|key, _| !derived.contains(&key.as_str()));
             provider["models"] = models.iter().map(|model| model.id().as_str()).collect();
             Some(provider)
         };

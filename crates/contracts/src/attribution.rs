@@ -1,7 +1,4 @@
 //! Whose credential a model call uses, and who pays for it.
-//!
-//! These types are hashed into a model's digest as they serialise, so their fields stand in
-//! alphabetical order.
 
 use serde::{Deserialize, Serialize};
 
@@ -50,6 +47,7 @@ impl CredentialSource {
 
 type Word = std::borrow::Cow<'static, str>;
 
+/// Hashed into a model's digest as it serialises, so the fields stand in alphabetical order.
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct CredentialWire {
@@ -83,10 +81,10 @@ impl TryFrom<CredentialWire> for CredentialSource {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct BillingAttribution {
-    /// Whether OpenGeni counts it.
-    pub metering: Metering,
     /// Whom the provider bills.
     pub upstream_payer: UpstreamPayer,
+    /// Whether OpenGeni counts it.
+    pub metering: Metering,
 }
 
 opengeni_input::keywords! {

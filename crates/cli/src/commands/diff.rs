@@ -86,6 +86,12 @@ pub(crate) fn run(args: &Args, inputs: &Inputs, out: &mut Output) -> anyhow::Res
             old.findings.summary()
         ));
     }
+    if let warnings @ 1.. = new.findings.count(Severity::Warning) {
+        note(format_args!(
+            "`opengeni-config check` reports {} for the new configuration",
+            count(warnings, "warning")
+        ));
+    }
     if let Some(source) = new.first.environment.unseen_source() {
         note(format_args!("what {source} sets is not compared; --env-file can stand in for it"));
     }

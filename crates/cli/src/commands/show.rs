@@ -10,7 +10,6 @@ use crate::args::Inputs;
 use crate::loaded::{Loaded, Service};
 use crate::output::{Output, list, say};
 
-const DEFAULT: &str = "default";
 const LONGEST_TEXT: usize = 200;
 
 #[derive(clap::Args)]
@@ -25,6 +24,8 @@ pub(crate) struct Args {
 pub(super) struct Shown {
     pub(super) value: Value,
     source: String,
+    #[serde(skip)]
+    is_set: bool,
 }
 
 pub(crate) fn run(args: &Args, inputs: &Inputs, out: &mut Output) -> anyhow::Result<Verdict> {
@@ -32,7 +33,7 @@ pub(crate) fn run(args: &Args, inputs: &Inputs, out: &mut Output) -> anyhow::Res
     let shown = |variables: &'static [Variable]| {
         let all =
             variables.iter().map(|variable| (variable.name, Shown::new(&loaded.first, variable)));
-        all.filter(|(_, shown)| !args.only_set || shown.source != DEFAULT).collect::<Vec<_>>()
+        all.filter(|(_, shown)| !args.only_set || shown.is_set).collect::<Vec<_>>()
     };
     let sections =
         Settings::SECTIONS.iter().map(|section| (section.name, shown(section.variables)));
@@ -41,7 +42,7 @@ pub(crate) fn run(args: &Args, inputs: &Inputs, out: &mut Output) -> anyhow::Res
     } else {
         for (section, settings) in sections.filter(|(_, settings)| !settings.is_empty()) {
             out.heading(section);
-            for (name, Shown { value, source }) in settings {
+            for (name, Shown { value, source, .. }) in settings {
                 say!(out, "  {name} = {}  [{}]", escape(&as_text(&value)), escape(&source));
             }
         }
@@ -56,12 +57,16 @@ impl Shown {
         variable: &Variable,
     ) -> Self {
         if let Some(supplier) = environment.supplier(variable.name) {
-            return Self { value: json!("<unknown>"), source: supplier.to_owned() };
+            return Self { value: json!("<unknown>"), source: supplier.to_owned(), is_set: true };
         }
         let is_set =
             |name: &&str| rejected.contains(*name) || environment.env.non_blank(name).is_some();
         let Some(name) = variable.names().find(is_set) else {
-            return Self { value: json!(config.get(variable.name)), source: DEFAULT.to_owned() };
+            let source = match environment.may_supply(variable.name) {
+                Some(source) => format!("unknown: the default, unless {source} sets it"),
+                None => "default".to_owned(),
+            };
+            return Self { value: json!(config.get(variable.name)), source, is_set: false };
         };
         let value = if rejected.contains(name) {
             json!("<invalid>")
@@ -71,7 +76,7 @@ impl Shown {
             json!(config.get(variable.name))
         };
         let alias = if name == variable.name { String::new() } else { format!(", as {name}") };
-        Self { value, source: environment.source(name) + &alias }
+        Self { value, source: environment.source(name) + &alias, is_set: true }
     }
 }
 

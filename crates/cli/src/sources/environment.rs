@@ -106,8 +106,9 @@ impl Environment {
         self.unknown.get(name).map(String::as_str)
     }
 
-    pub(super) fn unknown(&self) -> impl Iterator<Item = (&str, &str)> {
-        self.unknown.iter().map(|(name, supplier)| (name.as_str(), supplier.as_str()))
+    pub(crate) fn note_if_unknown(&self, name: &str) -> Option<Diagnostic> {
+        let predicate = format!("is unknown: it comes from {}", self.supplier(name)?);
+        Some(Diagnostic::new(&codes::UNKNOWN_VALUE, [name], predicate))
     }
 
     /// A source that is not to be seen, and that may set anything.
@@ -115,8 +116,9 @@ impl Environment {
         self.unseen.as_deref()
     }
 
-    pub(crate) fn may_be_supplied(&self, name: &str) -> bool {
-        self.unseen_source().is_some() && self.env.get(name).is_none()
+    /// That source, if nothing else sets `name`.
+    pub(crate) fn may_supply(&self, name: &str) -> Option<&str> {
+        self.unseen_source().filter(|_| self.env.get(name).is_none())
     }
 
     pub(crate) fn embeds_secret(&self, name: &str) -> bool {

@@ -106,14 +106,7 @@ impl<'a> Resolver<'a> {
         }
         self.environment.add_layers(after, self.findings);
 
-        for (name, supplier) in
-            self.environment.unknown().filter(|(name, _)| Variable::named(name).is_some())
-        {
-            let note = Diagnostic::new(
-                &UNKNOWN_VALUE,
-                [name],
-                format!("is unknown: it comes from {supplier}"),
-            );
+        for note in Variable::all().filter_map(|it| self.environment.note_if_unknown(it.name)) {
             self.environment.flag(note, self.findings);
         }
         Ok(self.environment)
@@ -224,8 +217,7 @@ impl<'a> Resolver<'a> {
                 continue;
             };
             rest = after;
-            let unseen =
-                self.environment.unseen_source().filter(|_| self.environment.may_be_supplied(name));
+            let unseen = self.environment.may_supply(name);
             if let Some(supplier) = self.environment.supplier(name).or(unseen).map(str::to_owned) {
                 self.environment.set_unknown(variable, supplier);
                 return Ok(());

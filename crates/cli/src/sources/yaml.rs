@@ -5,8 +5,8 @@ use std::fmt;
 use anyhow::anyhow;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use serde_saphyr::Spanned;
 use serde_saphyr::options::DuplicateKeyPolicy;
+use serde_saphyr::{Error, Spanned};
 
 use super::Source;
 
@@ -36,12 +36,13 @@ pub(super) fn documents(Source { name, text }: &Source) -> anyhow::Result<Vec<Ya
     serde_saphyr::from_multiple_with_options(text, options).map_err(|error| {
         // Its message can quote the text, which may be a Secret's.
         let line = error.location().map(|at| format!(":{}", at.line())).unwrap_or_default();
-        let is_over_budget =
-            ["budget", "limit"].iter().any(|word| error.to_string().contains(word));
-        let cause = if is_over_budget {
-            "is past the limits on YAML nodes, depth or aliases"
-        } else {
-            "is not valid YAML"
+        let cause = match error {
+            Error::Budget { .. }
+            | Error::AliasError { .. }
+            | Error::AliasReplayLimitExceeded { .. } => {
+                "is past the limits on YAML nodes, depth or aliases"
+            }
+            _ => "is not valid YAML",
         };
         anyhow!("cannot read {name}{line}: it {cause}")
     })

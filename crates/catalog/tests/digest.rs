@@ -1,0 +1,101 @@
+//! Which edits move a digest.
+
+#![expect(clippy::unwrap_used, reason = "a test's own set-up may panic")]
+
+use opengeni_catalog::{Catalog, DefinitionField as Field, Model};
+use opengeni_settings::Env;
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+fn provider() -> Value {
+    json!({
+        "id": "north", "label": "North", "kind": "api-key", "api": "chat", "baseUrl": "https://north.example/v1", "apiKey": "key",
+        "defaultHeaders": {"x-open": "1", "x-closed": "2"}, "publicDefaultHeaderNames": ["x-open"],
+        "defaultQuery": {"open": "1", "closed": "2"}, "publicDefaultQueryNames": ["open"],
+        "models": [{
+            "id": "heron", "upstreamModelId": "heron-3", "label": "Heron", "aliases": ["bird"], "reasoningEffort": true,
+            "contextWindowTokens": 9, "effectiveContextWindowTokens": 9, "autoCompactTokenLimit": 9, "toolOutputTruncationTokens": 9,
+            "pricing": {"inputMicrosPerMillionTokens": 9, "cachedInputMicrosPerMillionTokens": 9, "outputMicrosPerMillionTokens": 9, "marginBps": 9},
+        }],
+    })
+}
+
+fn load(provider: &str) -> Model {
+    let env = Env::from_iter([("OPENGENI_MODEL_PROVIDERS_JSON", format!("[{provider}]"))]);
+    Catalog::load(&env).unwrap().models().last().unwrap().clone()
+}
+
+/// The fields that an edit is said to move, having checked that against the digest.
+fn moved_by(pointer: &str, value: Value) -> Vec<Field> {
+    let mut edited = provider();
+    *edited.pointer_mut(pointer).unwrap() = value;
+    let (old, new) = (load(&provider().to_string()), load(&edited.to_string()));
+    let fields = old.differences(&new);
+    assert_eq!(
+        fields.is_empty(),
+        old.definition_version() == new.definition_version(),
+        "{pointer}"
+    );
+    fields
+}
+
+/// JSON text with the keys of every object rotated.
+fn reordered(value: &Value, by: usize) -> String {
+    match value {
+        Value::Object(entries) => {
+            let mut entries: Vec<_> = entries
+                .iter()
+                .map(|(key, value)| format!("{key:?}: {}", reordered(value, by)))
+                .collect();
+            let by = by % entries.len();
+            entries.rotate_left(by);
+            format!("{{{}}}", entries.join(",\n"))
+        }
+        Value::Array(items) => format!(
+            "[{}]",
+            items.iter().map(|item| reordered(item, by)).collect::<Vec<_>>().join(",")
+        ),
+        other => other.to_string(),
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig::with_cases(24))]
+
+    #[test]
+    fn it_ignores_labels_aliases_and_secret_values(text in "\\PC{6,20}") {
+        for pointer in ["/label", "/apiKey", "/defaultHeaders/x-closed", "/defaultQuery/closed", "/models/0/label", "/models/0/aliases/0"] {
+            prop_assert_eq!(moved_by(pointer, json!(text)), []);
+        }
+    }
+
+    #[test]
+    fn it_ignores_the_order_of_keys(by in 0..50_usize) {
+        prop_assert_eq!(load(&reordered(&provider(), by)).definition_version(), load(&provider().to_string()).definition_version());
+    }
+
+    #[test]
+    fn it_follows_every_hashed_field(word in "[a-z]{6,9}", number in 10..100_000_u64) {
+        for (pointer, value, field) in [
+            ("/id", json!(word), Field::ProviderId),
+            ("/api", json!("responses"), Field::WireApi),
+            ("/baseUrl", json!(format!("https://{word}.example")), Field::BaseUrl),
+            ("/defaultHeaders/x-open", json!(word), Field::DefaultHeaders),
+            ("/defaultHeaders", json!({"x-open": "1", &word: "2"}), Field::DefaultHeaders),
+            ("/defaultQuery/open", json!(word), Field::DefaultQuery),
+            ("/publicDefaultQueryNames", json!([]), Field::DefaultQuery),
+            ("/models/0/id", json!(word), Field::Id),
+            ("/models/0/upstreamModelId", json!(word), Field::UpstreamModelId),
+            ("/models/0/reasoningEffort", json!(false), Field::Capabilities),
+        ] {
+            prop_assert_eq!(moved_by(pointer, value), [field]);
+        }
+        for limit in ["contextWindowTokens", "effectiveContextWindowTokens", "autoCompactTokenLimit", "toolOutputTruncationTokens"] {
+            prop_assert_eq!(moved_by(&format!("/models/0/{limit}"), json!(number)), [Field::ExecutionLimits]);
+        }
+        for rate in provider()["models"][0]["pricing"].as_object().unwrap().keys() {
+            prop_assert_eq!(moved_by(&format!("/models/0/pricing/{rate}"), json!(number)), [Field::Pricing]);
+        }
+        prop_assert_eq!(moved_by("/kind", json!("codex-subscription")), [Field::CredentialSource, Field::Billing]);
+    }
+}

@@ -1,0 +1,66 @@
+use serde_json::Value;
+
+use crate::Desk;
+
+#[test]
+fn every_spelling_in_the_fixture_reads_as_recorded() {
+    let desk = Desk::new();
+    let cases = std::fs::read_to_string("../../fixtures/operator/dotenv.jsonl").unwrap();
+    for case in cases.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        desk.write("case.env", case["text"].as_str().unwrap());
+        let shown = desk.json("show --env-file case.env");
+        for (name, value) in case["values"].as_object().into_iter().flatten() {
+            assert_eq!(&shown[name]["value"], value, "{case}");
+        }
+
+        let places: Vec<_> = desk
+            .findings("--env-file case.env")
+            .iter()
+            .map(|it| it.split(' ').nth(1).unwrap().to_owned())
+            .collect();
+        let line = case.get("warnsAtLine").or(case.get("failsAtLine"));
+        assert_eq!(places, Vec::from_iter(line.map(|line| format!("case.env:{line}"))), "{case}");
+        let run = desk.run("check --env-file case.env");
+        assert_eq!(run.status, i32::from(case.get("failsAtLine").is_some()), "{case}");
+        assert!(!run.stdout.contains("hidden"), "{case}");
+    }
+}
+
+#[test]
+fn a_later_file_wins_and_may_refer_to_an_earlier_one() {
+    let desk = Desk::new();
+    desk.write("a.env", "TEAM=ops\nOPENGENI_SERVICE_NAME=one")
+        .write("b.env", "\nOPENGENI_SERVICE_NAME=$TEAM");
+    let shown = &desk.json("show --env-file a.env --env-file b.env")["OPENGENI_SERVICE_NAME"];
+    assert_eq!((shown["value"].as_str(), shown["source"].as_str()), (Some("ops"), Some("b.env:2")));
+    assert_eq!(desk.findings("--env-file a.env --env-file b.env"), ["shadowed b.env:2"]);
+    assert_eq!(desk.run("check --deny-warnings --env-file a.env --env-file b.env").status, 0);
+}
+
+#[test]
+fn an_input_is_never_dropped_in_silence() {
+    let desk = Desk::new();
+    desk.write("wide.env", b"\xff\xfeA\0=\x001\0");
+    for (words, cause) in [
+        ("--env-file broken.env check --env-file sound.env", "after the command"),
+        ("policy verify --env-file -", "only one input can be `-`"),
+        ("check --workload api", "needs a manifest"),
+        ("check --env-file wide.env", "line 1 is not UTF-8"),
+        ("check --manifest -", "has no workloads"),
+    ] {
+        let run = desk.run(words);
+        assert!(run.status == 2 && run.stderr.contains(cause), "{words}: {}", run.stderr);
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn an_endless_file_is_refused() {
+    let desk = Desk::new();
+    for words in
+        ["check --env-file", "check --manifest", "cost --usage", "policy verify", "prices audit"]
+    {
+        let run = desk.run(&format!("{words} /dev/zero"));
+        assert!(run.status == 2 && run.stderr.contains("larger than"), "{words}: {}", run.stderr);
+    }
+}

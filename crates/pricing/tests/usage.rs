@@ -1,0 +1,59 @@
+//! The shapes in which usage arrives.
+
+use opengeni_pricing::{MalformedUsage, Tokens, Usage};
+use serde_json::json;
+
+#[test]
+fn every_spelling_reads_the_same() {
+    for usage in [
+        json!({"inputTokens": 90, "outputTokens": 10, "inputTokensDetails": [{"cached_tokens": 30}, {"cachedInputTokens": 10}]}),
+        json!({"input_tokens": 90, "output_tokens": 10, "total_tokens": 1, "input_tokens_details": {"cached_tokens": 40},
+               "output_tokens_details": {"reasoning_tokens": 7}}),
+        json!({"prompt_tokens": 90, "completion_tokens": 10, "prompt_tokens_details": {"cached_tokens": 40, "audio_tokens": null}}),
+        // Gateways fill in the spelling that they do not use.
+        json!({"prompt_tokens": 90, "input_tokens": 0, "completion_tokens": 0, "output_tokens": 10,
+               "prompt_tokens_details": {"cached_tokens": 40}, "input_tokens_details": null}),
+        json!({"inputTokens": 90, "input_tokens": 500, "outputTokens": null, "output_tokens": 10, "inputTokensDetails": {"cached_input_tokens": 40}}),
+        json!({"inputTokens": 500, "requestUsageEntries": [{"input_tokens": 90.9, "output_tokens": 10, "input_tokens_details": {"cached_tokens": 40}}]}),
+    ] {
+        let expected = Ok(Tokens { input: 90, cached: 40, output: 10 }.into());
+        assert_eq!(Usage::from_value(&usage), expected, "{usage}");
+        assert_eq!(Usage::from_json(&usage.to_string()), expected, "{usage}");
+    }
+}
+
+#[test]
+fn what_would_pass_for_zero_tokens_is_refused() {
+    for usage in [
+        json!(null),
+        json!([90, 10]),
+        json!({"promptTokenCount": 90}),
+        json!({"id": "reply", "usage": {"input_tokens": 90}}),
+        json!({"input_tokens": true}),
+        json!({"input_tokens": 90, "input_tokens_details": "40"}),
+        json!({"requestUsageEntries": [null]}),
+    ] {
+        assert_eq!(Usage::from_value(&usage), Err(MalformedUsage), "{usage}");
+    }
+}
+
+#[test]
+fn a_reported_total_counts_only_where_a_part_is_missing() {
+    let total = |usage| Usage::from_value(&usage).map(|usage| usage.total_tokens());
+    assert_eq!(total(json!({})), Ok(0));
+    assert_eq!(total(json!({"inputTokens": 5, "outputTokens": 2, "totalTokens": 900})), Ok(7));
+    assert_eq!(total(json!({"prompt_tokens": 5, "total_tokens": 900})), Ok(900));
+    assert_eq!(total(json!({"outputTokens": 5, "totalTokens": 1})), Ok(5));
+    assert_eq!(
+        total(json!({"requestUsageEntries": [{"inputTokens": 5}, {"outputTokens": 2}]})),
+        Ok(7)
+    );
+    let request = Tokens { input: 5, cached: 1, output: 2 };
+    assert_eq!([request; 2].into_iter().collect::<Usage>().total_tokens(), 14);
+}
+
+#[test]
+fn an_error_does_not_quote_the_input() {
+    let error = serde_json::from_str::<Usage>(r#"{"inputTokens": "hunter2"}"#).unwrap_err();
+    assert!(!error.to_string().contains("hunter2"));
+}
