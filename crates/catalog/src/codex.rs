@@ -40,9 +40,9 @@ pub(crate) fn overlay(catalog: &Catalog) -> Option<(Arc<Provider>, Vec<Model>)> 
         )
     });
     let Shared { defaults, prices, .. } = &*catalog.shared;
-    let model = |id: &'static str| {
+    let declare = |id: &'static str| {
         let slug = id.trim_start_matches(MODEL_PREFIX);
-        let declaration = Declaration {
+        Declaration {
             id: Id::from_static(id),
             upstream_id: Id::from_static(slug),
             aliases: Vec::new(),
@@ -50,10 +50,10 @@ pub(crate) fn overlay(catalog: &Catalog) -> Option<(Arc<Provider>, Vec<Model>)> 
             provider: Arc::clone(&provider),
             capabilities: defaults.capabilities(true, false),
             limits: LIMITS,
-        };
-        Model::new(declaration, defaults, prices)
+        }
     };
-    let models = MODEL_IDS.into_iter().filter(|id| catalog.get(id).is_none()).map(model).collect();
+    let unclaimed = MODEL_IDS.into_iter().filter(|id| catalog.get(id).is_none());
+    let models = Model::all(unclaimed.map(declare), defaults, prices);
     Some((provider, models))
 }
 

@@ -8,7 +8,7 @@ use opengeni_contracts::{
     BillingAttribution, Capabilities, CredentialSource, DefinitionVersion, Id, Metering,
     UpstreamPayer, WireApi,
 };
-use opengeni_input::UrlText;
+use opengeni_input::{Map, UrlText};
 use opengeni_pricing::Schedule;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -50,11 +50,34 @@ opengeni_input::keywords! {
     }
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
+/// Computes the digests of one catalog.
+///
+/// More than half of a definition is its [`Head`], which most models share. So each head is hashed
+/// once, and every model goes on from there.
+#[derive(Default)]
+pub(crate) struct Digester {
+    /// By the address of the capabilities, which the models keep alive.
+    heads: Map<(BillingAttribution, *const Capabilities), Sha256>,
+    json: Vec<u8>,
+}
+
 pub(crate) struct Definition<'a> {
+    billing: BillingAttribution,
+    capabilities: &'a Capabilities,
+    tail: Tail<'a>,
+}
+
+/// The first keys of the object that is hashed.
+#[derive(Serialize)]
+struct Head<'a> {
     billing: Billing,
     capabilities: &'a Capabilities,
+}
+
+/// Its other keys.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Tail<'a> {
     credential_source: CredentialSource,
     deployment: Deployment<'a>,
     execution_limits: ExecutionLimits,
@@ -83,7 +106,7 @@ struct Adapter<'a> {
 }
 
 /// A stored policy has these keys in the other order.
-#[derive(PartialEq, Serialize)]
+#[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Billing {
     metering: Metering,
@@ -103,10 +126,7 @@ impl<'a> Definition<'a> {
         pricing: Option<&'a Schedule>,
     ) -> Self {
         let provider = &model.provider;
-        let BillingAttribution { upstream_payer, metering } = provider.billing();
-        Self {
-            billing: Billing { metering, upstream_payer },
-            capabilities: &model.capabilities,
+        let tail = Tail {
             credential_source: provider.credential_source(),
             deployment: Deployment::of(model),
             execution_limits: limits,
@@ -121,38 +141,60 @@ impl<'a> Definition<'a> {
             },
             provider_id: &provider.id,
             schema_version: 1,
-        }
-    }
-
-    #[expect(clippy::expect_used, reason = "plain structs always serialise into memory")]
-    pub(crate) fn version(&self) -> DefinitionVersion {
-        let mut bytes = Vec::with_capacity(2048);
-        bytes.extend_from_slice(DOMAIN);
-        serde_json::to_writer(&mut bytes, self).expect("a definition serialises");
-        <[u8; 32]>::from(Sha256::digest(bytes)).into()
+        };
+        Self { billing: provider.billing(), capabilities: &model.capabilities, tail }
     }
 
     pub(crate) fn differences(&self, other: &Self) -> Vec<DefinitionField> {
         use DefinitionField as Field;
 
-        let (ours, theirs) = (&self.provider, &other.provider);
+        let (ours, theirs) = (&self.tail, &other.tail);
         let fields = [
-            (Field::Id, self.id == other.id),
-            (Field::ProviderId, self.provider_id == other.provider_id),
+            (Field::Id, ours.id == theirs.id),
+            (Field::ProviderId, ours.provider_id == theirs.provider_id),
             (
                 Field::UpstreamModelId,
-                self.deployment.upstream_model_id == other.deployment.upstream_model_id,
+                ours.deployment.upstream_model_id == theirs.deployment.upstream_model_id,
             ),
-            (Field::WireApi, ours.wire_api == theirs.wire_api),
-            (Field::BaseUrl, ours.base_url == theirs.base_url),
-            (Field::DefaultHeaders, ours.default_headers == theirs.default_headers),
-            (Field::DefaultQuery, ours.default_query == theirs.default_query),
-            (Field::CredentialSource, self.credential_source == other.credential_source),
+            (Field::WireApi, ours.provider.wire_api == theirs.provider.wire_api),
+            (Field::BaseUrl, ours.provider.base_url == theirs.provider.base_url),
+            (
+                Field::DefaultHeaders,
+                ours.provider.default_headers == theirs.provider.default_headers,
+            ),
+            (Field::DefaultQuery, ours.provider.default_query == theirs.provider.default_query),
+            (Field::CredentialSource, ours.credential_source == theirs.credential_source),
             (Field::Billing, self.billing == other.billing),
-            (Field::ExecutionLimits, self.execution_limits == other.execution_limits),
+            (Field::ExecutionLimits, ours.execution_limits == theirs.execution_limits),
             (Field::Capabilities, self.capabilities == other.capabilities),
-            (Field::Pricing, self.pricing == other.pricing),
+            (Field::Pricing, ours.pricing == theirs.pricing),
         ];
         fields.into_iter().filter_map(|(field, is_same)| (!is_same).then_some(field)).collect()
     }
+}
+
+impl Digester {
+    pub(crate) fn version(&mut self, definition: &Definition<'_>) -> DefinitionVersion {
+        let Definition { billing, capabilities, ref tail } = *definition;
+        let head = self.heads.entry((billing, capabilities)).or_insert_with(|| {
+            let BillingAttribution { upstream_payer, metering } = billing;
+            let head = Head { billing: Billing { metering, upstream_payer }, capabilities };
+            let keys = keys_of(&head, &mut self.json);
+            Sha256::new()
+                .chain_update(DOMAIN)
+                .chain_update("{")
+                .chain_update(keys)
+                .chain_update(",")
+        });
+        let digest = head.clone().chain_update(keys_of(tail, &mut self.json)).chain_update("}");
+        <[u8; 32]>::from(digest.finalize()).into()
+    }
+}
+
+/// A struct's JSON without its braces.
+#[expect(clippy::expect_used, reason = "plain structs always serialise into memory")]
+fn keys_of<'a>(object: &impl Serialize, json: &'a mut Vec<u8>) -> &'a [u8] {
+    json.clear();
+    serde_json::to_writer(&mut *json, object).expect("a definition serialises");
+    &json[1..json.len() - 1]
 }

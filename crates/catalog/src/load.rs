@@ -45,8 +45,7 @@ impl Catalog {
         // A registry that does not parse may own any id, so nothing is said of the built-in ones.
         let own_ids = built_in_ids.iter().filter(|id| has_parsed && built_in::serves(id, &names));
         let own = own_ids.map(|id| built_in::model(id, &built_in, &defaults, settings));
-        let models =
-            own.chain(declarations).map(|model| Model::new(model, &defaults, &prices)).collect();
+        let models = Model::all(own.chain(declarations), &defaults, &prices);
 
         let providers = [Arc::clone(&built_in)].into_iter().chain(providers).collect();
         let is_codex_enabled = settings.codex.subscription_enabled;

@@ -7,7 +7,7 @@ use opengeni_pricing::{PriceList, Schedule};
 use serde::{Serialize, Serializer};
 
 use crate::defaults::Defaults;
-use crate::digest::{Definition, Deployment};
+use crate::digest::{Definition, Deployment, Digester};
 use crate::limits::DeclaredLimits;
 use crate::{ContextLimits, DefinitionField, ExecutionLimits, Provider};
 
@@ -37,12 +37,20 @@ struct Inner {
 }
 
 impl Model {
-    pub(crate) fn new(declared: Declaration, defaults: &Defaults, prices: &PriceList) -> Self {
-        let (limits, context) =
-            (defaults.fill_in(declared.limits), defaults.resolve(declared.limits));
-        let pricing = prices.get(&declared.id);
-        let version = Definition::new(&declared, limits, pricing).version();
-        Self(Arc::new(Inner { declared, limits, context, pricing: pricing.cloned(), version }))
+    pub(crate) fn all(
+        declarations: impl Iterator<Item = Declaration>,
+        defaults: &Defaults,
+        prices: &PriceList,
+    ) -> Vec<Self> {
+        let mut digester = Digester::default();
+        let model = |declared: Declaration| {
+            let (limits, context) =
+                (defaults.fill_in(declared.limits), defaults.resolve(declared.limits));
+            let pricing = prices.get(&declared.id);
+            let version = digester.version(&Definition::new(&declared, limits, pricing));
+            Self(Arc::new(Inner { declared, limits, context, pricing: pricing.cloned(), version }))
+        };
+        declarations.map(model).collect()
     }
 
     /// Its name in OpenGeni.

@@ -1,7 +1,7 @@
 //! Diagnostics together with the places in the operator's files that they are about.
 
-use opengeni_config::input::Map;
 use opengeni_config::input::text::escape;
+use opengeni_config::input::{Map, Set};
 use opengeni_config::{Diagnostic, Severity};
 use serde::Serialize;
 
@@ -9,6 +9,7 @@ use crate::codes::UNKNOWN_VALUE;
 use crate::output::{Output, count, list, say};
 use crate::sources::Place;
 
+const MAX_PLACES: usize = 12;
 const MAX_OF_A_SEVERITY: usize = 1_000;
 
 #[derive(Clone, Serialize)]
@@ -19,9 +20,9 @@ pub(crate) struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     location: Option<Place>,
     #[serde(skip)]
-    places: Vec<(Place, String)>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    workloads: Vec<String>,
+    places: Set<(Place, String)>,
+    #[serde(skip_serializing_if = "Set::is_empty")]
+    workloads: Set<String>,
 }
 
 /// Each finding once, however many workloads share it.
@@ -51,10 +52,11 @@ impl Findings {
             }
             *kept += 1;
         }
-        let new = Finding { diagnostic, location, places: Vec::new(), workloads: Vec::new() };
+        let new =
+            Finding { diagnostic, location, places: Set::default(), workloads: Set::default() };
         let finding = self.by_diagnostic.entry(key).or_insert(new);
-        extend_uniquely(&mut finding.places, places);
-        extend_uniquely(&mut finding.workloads, workload.map(str::to_owned));
+        finding.places.extend(places.into_iter().take(MAX_PLACES - finding.places.len()));
+        finding.workloads.extend(workload.map(str::to_owned));
     }
 
     pub(crate) fn count(&self, severity: Severity) -> usize {
@@ -84,7 +86,7 @@ impl Findings {
             finding.print(out);
         }
         if self.omitted > 0 {
-            say!(out, "and {} that are not shown\n", count(self.omitted, "more finding"));
+            say!(out, "and at least {} that are not shown\n", count(self.omitted, "more finding"));
         }
         let bold = out.bold();
         let verdict = match (ok, self.count(Severity::Error)) {
@@ -130,13 +132,5 @@ impl Finding {
             say!(out, "   = {bold}in{bold:#}: {}", escape(&list(&self.workloads)));
         }
         say!(out, "   = {bold}help{bold:#}: {}\n", escape(diagnostic.hint()));
-    }
-}
-
-fn extend_uniquely<T: PartialEq>(list: &mut Vec<T>, more: impl IntoIterator<Item = T>) {
-    for item in more {
-        if !list.contains(&item) {
-            list.push(item);
-        }
     }
 }

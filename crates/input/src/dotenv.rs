@@ -9,6 +9,8 @@
 //! assert_eq!((file.findings[0].0, file.findings[0].1.code().name), (3, "env-ambiguous"));
 //! ```
 
+use std::borrow::Cow;
+
 use crate::{Code, Diagnostic, MAX_VALUE_BYTES, Map, Secret, codes, text};
 
 /// The most bytes that the references of one [`EnvFiles`] may stand for, all together.
@@ -55,7 +57,10 @@ impl EnvFiles {
 
     /// Reads the next file. A faulty line is reported and skipped.
     pub fn read(&mut self, text: &str) -> EnvFile {
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let mut text = Cow::from(text.trim_start_matches('\u{feff}'));
+        if text.contains('\r') {
+            text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+        }
         let mut parser = Parser {
             files: self,
             file: EnvFile::default(),
@@ -64,7 +69,7 @@ impl EnvFiles {
             embeds_secret: false,
             errors: 0,
         };
-        let mut rest = text.as_str();
+        let mut rest = &*text;
         while !rest.is_empty() {
             let Some(next) = parser.statement(rest) else { break };
             parser.line += rest[..rest.len() - next.len()].matches('\n').count();
@@ -240,10 +245,13 @@ fn without_comment(value: &str) -> &str {
 
 /// Splits at the closing quote. Only double quotes can be escaped.
 fn split_quoted(text: &str, quote: char) -> Option<(&str, &str)> {
+    if quote != '"' {
+        return text.split_once(quote);
+    }
     let mut is_escaped = false;
     text.split_once(|c| {
         let closes = c == quote && !is_escaped;
-        is_escaped = quote == '"' && c == '\\' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
         closes
     })
 }

@@ -98,6 +98,10 @@ impl Report {
         !self.unreadable.iter().any(|name| name == variable)
     }
 
+    pub(crate) fn is_full(&self) -> bool {
+        self.errors.kept == self.limit
+    }
+
     /// Whether the environment fails to load.
     pub fn has_errors(&self) -> bool {
         self.errors.kept > 0
@@ -118,7 +122,8 @@ impl Report {
         self.kept.iter().filter(|finding| finding.severity() == Severity::Warning)
     }
 
-    /// How many findings were counted but not kept.
+    /// How many findings were counted but not kept. Past the limit, a rule that involves a faulty
+    /// entry no longer runs, so there may be more.
     pub fn omitted(&self) -> usize {
         self.errors.omitted + self.others.omitted
     }

@@ -17,6 +17,9 @@ use crate::files::MAX_FILE_BYTES;
 use crate::findings::Findings;
 use crate::output::list;
 
+/// What a variable costs beyond its text, so that importing many empty ones is bounded too.
+const ENTRY_BYTES: usize = 128;
+
 /// The API's environment comes first.
 pub(super) fn resolve_all(
     manifest: &Manifest,
@@ -192,7 +195,7 @@ impl<'a> Resolver<'a> {
             );
             return Ok(());
         };
-        self.spend(bytes.len())?;
+        self.spend(ENTRY_BYTES + variable.len() + bytes.len())?;
         match str::from_utf8(&bytes) {
             Ok(value) => self.set(variable, value, stored.node, Some(store), false),
             Err(_) if Variable::named(variable).is_none() => {}

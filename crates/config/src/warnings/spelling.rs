@@ -1,7 +1,9 @@
 //! Variables that look like OpenGeni's, and that nothing reads.
 
+use std::sync::LazyLock;
+
 use opengeni_input::text::near_miss;
-use opengeni_input::{Diagnostic, Report, Severity};
+use opengeni_input::{Diagnostic, Report, Set, Severity};
 use opengeni_settings::Variable;
 
 use crate::codes;
@@ -9,16 +11,14 @@ use crate::codes;
 const PREFIX: &str = "OPENGENI_";
 const REMOVED: &[&str] = &["OPENGENI_CODEX_ROTATION_NEAR_EXHAUSTION_PCT"];
 /// What the web app, the relay, the migrations and the deployment scripts read.
-const OTHER_COMPONENTS: &str = include_str!("other_components.txt");
+static OTHER_COMPONENTS: LazyLock<Set<&str>> =
+    LazyLock::new(|| include_str!("other_components.txt").lines().collect());
 
 pub(super) fn check(name: &str, text: &str, report: &mut Report) {
     let start = name.get(..PREFIX.len()).unwrap_or_default();
     let has_prefix = start.eq_ignore_ascii_case(PREFIX);
     let is_like_ours = has_prefix || near_miss(start, [PREFIX]).is_some();
-    if !is_like_ours
-        || is_service_link(name, text)
-        || OTHER_COMPONENTS.lines().any(|other| other == name)
-    {
+    if !is_like_ours || is_service_link(name, text) || OTHER_COMPONENTS.contains(name) {
         return;
     }
     if REMOVED.contains(&name) {

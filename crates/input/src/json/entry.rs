@@ -31,9 +31,7 @@ impl<'a> Faults<'a> {
         let within = |inner: &str, outer: &str| {
             inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         };
-        let faults = self.pointers.borrow();
-        faults.len() < MAX_TRACKED
-            && !faults.iter().any(|fault| within(fault, pointer) || within(pointer, fault))
+        !self.pointers.borrow().iter().any(|fault| within(fault, pointer) || within(pointer, fault))
     }
 
     /// Reports a value that could not be read.
@@ -48,10 +46,18 @@ impl<'a> Faults<'a> {
     }
 
     pub(super) fn remember(&self, pointer: impl FnOnce() -> String) {
-        let mut pointers = self.pointers.borrow_mut();
-        if pointers.len() < MAX_TRACKED {
-            pointers.push(pointer());
+        if self.is_total() {
+            return;
         }
+        // Once nothing more can be said in detail, the cheapest record will do: the whole element.
+        let mut pointers = self.pointers.borrow_mut();
+        let is_futile = pointers.len() == MAX_TRACKED || self.node.findings.borrow().is_full();
+        pointers.push(if is_futile { String::new() } else { pointer() });
+    }
+
+    /// Whether the element is at fault as a whole.
+    pub(super) fn is_total(&self) -> bool {
+        self.pointers.borrow().last().is_some_and(String::is_empty)
     }
 
     pub(super) fn report<P: Into<Cow<'static, str>>>(

@@ -57,7 +57,7 @@ impl<'a> Node<'a> {
     /// The elements of a list. Anything else is reported and has none.
     pub fn items(&self) -> impl ExactSizeIterator<Item = Node<'_>> {
         let items = if let Json::Array(items) = self.value {
-            items.as_slice()
+            &**items
         } else {
             self.flag_type("a list");
             &[]
@@ -106,7 +106,9 @@ impl<'a> Node<'a> {
     pub fn read<T: DeserializeOwned + Validate>(&self) -> Option<Entry<'a, T>> {
         let faults = Faults::new(*self);
         let value: T = strict::read(&faults)?;
-        if let Err(errors) = value.validate() {
+        if !faults.is_total()
+            && let Err(errors) = value.validate()
+        {
             constraints::report(&errors, &faults);
         }
         Some(Entry::new(value, faults))

@@ -95,7 +95,7 @@ impl<'a> Strict<'a> {
 
     fn object(&self) -> Option<&'a [(Cow<'a, str>, Json<'a>)]> {
         self.expect("an object", |value| match value {
-            Json::Object(entries) => Some(entries.as_slice()),
+            Json::Object(entries) => Some(&**entries),
             _ => None,
         })
     }
@@ -188,7 +188,7 @@ impl<'de> Deserializer<'de> for Strict<'_> {
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Stop> {
         let items = self.expect("a list", |value| match value {
-            Json::Array(items) => Some(items.as_slice()),
+            Json::Array(items) => Some(&**items),
             _ => None,
         });
         visitor.visit_seq(Items { list: &self, rest: items.unwrap_or_default().iter().enumerate() })

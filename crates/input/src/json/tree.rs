@@ -18,9 +18,9 @@ pub(super) enum Json<'a> {
     Bool(bool),
     Number(f64),
     String(Cow<'a, str>),
-    Array(Vec<Json<'a>>),
+    Array(Box<[Json<'a>]>),
     /// In written order, with any repeated keys.
-    Object(Vec<(Cow<'a, str>, Json<'a>)>),
+    Object(Box<[(Cow<'a, str>, Json<'a>)]>),
 }
 
 impl<'a> Json<'a> {
@@ -118,7 +118,7 @@ impl<'de> Visitor<'de> for Builder {
         while let Some(item) = access.next_element_seed(inner)? {
             items.push(item);
         }
-        Ok(Json::Array(items))
+        Ok(Json::Array(items.into()))
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Json<'de>, A::Error> {
@@ -133,6 +133,6 @@ impl<'de> Visitor<'de> for Builder {
         {
             return Ok(Json::Number(number));
         }
-        Ok(Json::Object(entries))
+        Ok(Json::Object(entries.into()))
     }
 }
