@@ -6,7 +6,7 @@ use opengeni_input::text::quote;
 use serde::Serialize;
 use smallvec::SmallVec;
 
-use crate::{Micros, Schedule, Tokens, Usage};
+use crate::{Micros, Rates, Schedule, Tokens, Usage};
 
 /// Why usage has no cost.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -109,23 +109,21 @@ impl Schedule {
     }
 
     fn checked_cost(&self, usage: &Usage) -> Option<Cost> {
-        let mut requests = SmallVec::new();
-        let mut subtotal = 0;
-        for tokens in usage.requests() {
-            let request = self.request_cost(tokens)?;
-            subtotal = safe(subtotal + request.subtotal())?;
-            requests.push(request);
-        }
+        let requests = match usage.requests() {
+            [only] => SmallVec::from_buf([self.request_cost(only)?]),
+            several => several.iter().map(|it| self.request_cost(it)).collect::<Option<_>>()?,
+        };
+        let subtotal = requests.iter().try_fold(0, |sum, it| safe(sum + it.subtotal()))?;
 
-        let tiers =
-            self.tiers().iter().map(|tier| (Some(tier.minimum_input_tokens), &tier.pricing));
-        let mut margin = 0;
-        for (tier, rates) in [(None, self.default_rates())].into_iter().chain(tiers) {
-            let in_tier = requests.iter().filter(|request: &&RequestCost| request.tier == tier);
-            margin += share::<10_000>(in_tier.map(RequestCost::subtotal).sum(), rates.margin())?;
-            safe(subtotal + margin)?;
+        let margin_in = |tier: Option<u64>, rates: &Rates| {
+            let in_tier = requests.iter().filter(|request| request.tier == tier);
+            share::<10_000>(in_tier.map(RequestCost::subtotal).sum(), rates.margin())
+        };
+        let mut total = safe(subtotal + margin_in(None, self.default_rates())?)?;
+        for tier in self.tiers() {
+            total = safe(total + margin_in(Some(tier.minimum_input_tokens), &tier.pricing)?)?;
         }
-        Some(Cost { requests, margin: Micros(margin), total: Micros(subtotal + margin) })
+        Some(Cost { requests, margin: Micros(total - subtotal), total: Micros(total) })
     }
 
     fn request_cost(&self, tokens: &Tokens) -> Option<RequestCost> {
