@@ -6,6 +6,7 @@ use opengeni_contracts::{Id, WireApi};
 use opengeni_input::{Diagnostic, Env, Map, Report, Set};
 use opengeni_settings::names::{
     OPENGENI_AZURE_OPENAI_BASE_URL, OPENGENI_AZURE_OPENAI_ENDPOINT, OPENGENI_OPENAI_BASE_URL,
+    OPENGENI_OPENAI_PROVIDER,
 };
 use opengeni_settings::{BuiltInProvider, Models, Settings, Variable};
 
@@ -41,13 +42,15 @@ pub(crate) fn provider(
             ("Azure OpenAI", azure.api_key.as_ref().or(azure.ad_token.as_ref()), Some(route), url)
         }
     };
+    // If the choice of provider is faulty, this may be the URL of the other.
+    let url = url.as_ref().filter(|_| report.is_readable(OPENGENI_OPENAI_PROVIDER));
     let flag = |code, predicate| {
         report.push(Diagnostic::new(code, [Variable::name_in(variable, env)], predicate))
     };
     Provider {
         label: Some(label.to_owned()),
         is_built_in: true,
-        base_url: url.as_ref().and_then(|url| base_url::read(url.expose(), flag)),
+        base_url: url.and_then(|url| base_url::read(url.expose(), flag)),
         api_key: api_key.cloned(),
         azure: route,
         ..Provider::new(

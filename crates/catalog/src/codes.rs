@@ -26,6 +26,11 @@ opengeni_input::codes! {
     /// A price override is keyed by an alias. Prices are looked up by id, so it never applies.
     OVERRIDE_ON_ALIAS = Warning("override-on-alias", "key it by the model's id");
 
+    /// A model's id is a letter or two away from a known one with the same version number, or has a
+    /// space, quote or bracket in it. The built-in provider is asked for any id that it is given,
+    /// and a price for an id that no model has never applies.
+    SUSPECT_MODEL_ID = Warning("suspect-model-id", "correct the id; a list of ids is written with commas alone");
+
     /// The default model is not in the catalog, or looks like a registry model but is not one and
     /// so would be asked of the built-in provider.
     STRAY_DEFAULT_MODEL = Warning("stray-default-model", "use an id that `opengeni-config models` lists under the provider you mean");

@@ -98,7 +98,11 @@ impl Fields {
         };
         fields.hashed = fields.iter().map(hash).collect();
         if !sort_as_locale_compare(&mut fields.hashed) {
-            entry.flag(values_at, &INVALID_FIELD, "has two names that JavaScript sorts as equal");
+            entry.flag(
+                values_at,
+                &INVALID_FIELD,
+                "has names whose order in JavaScript is uncertain",
+            );
         }
         fields
     }
@@ -123,12 +127,21 @@ fn sort_as_locale_compare(fields: &mut [HashedField]) -> bool {
     if fields.len() < 2 {
         return true;
     }
+    // Bun orders Han characters by radical and stroke, and this collator by code point.
+    let han = |field: &HashedField| field.name.matches(is_han).collect::<String>();
+    if fields.iter().map(han).filter(|han| !han.is_empty()).collect::<Set<_>>().len() > 1 {
+        return false;
+    }
     Collator::try_new(CollatorPreferences::default(), CollatorOptions::default()).is_ok_and(
         |collator| {
             fields.sort_by(|left, right| collator.compare(&left.name, &right.name));
             fields.is_sorted_by(|left, right| collator.compare(&left.name, &right.name).is_lt())
         },
     )
+}
+
+fn is_han(c: char) -> bool {
+    matches!(c, '\u{3400}'..='\u{9fff}' | '\u{f900}'..='\u{faff}' | '\u{20000}'..='\u{3ffff}')
 }
 
 fn is_header_name(name: &str) -> bool {

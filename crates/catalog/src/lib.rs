@@ -20,6 +20,7 @@
 mod base_url;
 mod built_in;
 mod catalog;
+mod checks;
 pub mod codes;
 mod codex;
 mod defaults;

@@ -1,5 +1,6 @@
 //! Reads `OPENGENI_MODEL_PROVIDERS_JSON`.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use opengeni_contracts::{Capabilities, Id, WireApi};
@@ -23,6 +24,9 @@ use crate::{Provider, ProviderKind, base_url, codes};
 
 /// These follow from a provider's kind. An operator must not be able to move a bill by setting them.
 const DERIVED_KEYS: &[&str] = &["billing", "credentialSource"];
+
+/// Beside `pricing` rather than in it, a margin or a tier would be left off the bill.
+const NOT_MODEL_KEYS: &[&str] = &["billing", "credentialSource", "inputTokenTiers", "marginBps"];
 
 /// A provider of models that speaks one of OpenAI's protocols.
 #[derive(Deserialize, Validate)]
@@ -127,7 +131,8 @@ pub(crate) enum Name {
 pub(crate) struct Registry<'a> {
     env: &'a Env,
     defaults: &'a Defaults,
-    built_in_provider: &'a str,
+    /// `None` if the setting that names it is faulty.
+    built_in_provider: Option<&'a Id>,
     built_in_models: &'a Set<Id>,
     provider_ids: Set<Id>,
     pub(crate) providers: Vec<Arc<Provider>>,
@@ -142,7 +147,7 @@ impl<'a> Registry<'a> {
     pub(crate) fn new(
         env: &'a Env,
         defaults: &'a Defaults,
-        built_in_provider: &'a str,
+        built_in_provider: Option<&'a Id>,
         built_in_models: &'a Set<Id>,
     ) -> Self {
         Self {
@@ -187,7 +192,7 @@ impl<'a> Registry<'a> {
         let query = Fields::query(&entry, written);
 
         let id = Id::new(&entry.id).filter(|_| entry.is_sound("/id"))?;
-        if id == self.built_in_provider {
+        if Some(&id) == self.built_in_provider {
             entry.flag("/id", &DUPLICATE_ID, "is the id of the built-in provider");
         } else if !self.provider_ids.insert(id.clone()) {
             entry.flag("/id", &DUPLICATE_ID, format!("repeats {}", quote(&id)));
@@ -229,15 +234,14 @@ impl<'a> Registry<'a> {
         node: Node<'_>,
         provider: Option<&Arc<Provider>>,
     ) -> Option<Declaration> {
-        let entry = node.reserving(DERIVED_KEYS).read::<ModelEntry>()?;
+        let entry = node.reserving(NOT_MODEL_KEYS).read::<ModelEntry>()?;
         let pricing =
             node.get("pricing").filter(|_| entry.is_sound("/pricing")).map(Schedule::read);
         check_switches(&entry);
-        let id = self.claim(&entry, "/id", &entry.id, Name::Id);
-        let aliases = entry.aliases.iter().flatten();
-        let aliases = aliases
-            .filter_map(|alias| self.claim(&entry, "/aliases", alias, Name::Alias))
-            .collect();
+        let id = self.claim(&entry, &entry.id, None);
+        let aliases = entry.aliases.iter().flatten().enumerate();
+        let aliases =
+            aliases.filter_map(|(index, alias)| self.claim(&entry, alias, Some(index))).collect();
 
         let (id, model) = (id?, entry.into_sound()?);
         let limits = DeclaredLimits {
@@ -282,26 +286,30 @@ impl<'a> Registry<'a> {
         })
     }
 
-    /// Takes `name` for one model, or reports who has it.
+    /// Takes a model's id, or its alias at some index, or reports who has that name.
     fn claim(
         &mut self,
         entry: &Entry<'_, ModelEntry>,
-        pointer: &str,
         name: &str,
-        kind: Name,
+        alias: Option<usize>,
     ) -> Option<Id> {
-        let id = Id::new(name).filter(|_| entry.is_sound(pointer))?;
         // The built-in provider gives way to an alias and to an id with a slash, and to nothing else.
-        let owner =
-            if kind == Name::Id && !name.contains('/') && self.built_in_models.contains(name) {
-                "a built-in model"
-            } else if self.names.contains_key(name) {
-                "an earlier id or alias"
-            } else {
-                self.names.insert(id.clone(), kind);
-                return Some(id);
-            };
-        entry.flag(pointer, &DUPLICATE_ID, format!("repeats {}, which is {owner}", quote(name)));
+        let is_built_in =
+            alias.is_none() && !name.contains('/') && self.built_in_models.contains(name);
+        if !is_built_in && !self.names.contains_key(name) {
+            let id = Id::new(name)?;
+            self.names.insert(id.clone(), alias.map_or(Name::Id, |_| Name::Alias));
+            return Some(id);
+        }
+        let pointer = alias.map_or(Cow::from("/id"), |index| format!("/aliases/{index}").into());
+        if entry.is_sound(&pointer) {
+            let owner = if is_built_in { "a built-in model" } else { "an earlier id or alias" };
+            entry.flag(
+                &pointer,
+                &DUPLICATE_ID,
+                format!("repeats {}, which is {owner}", quote(name)),
+            );
+        }
         None
     }
 }

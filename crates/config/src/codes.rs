@@ -16,6 +16,13 @@ opengeni_input::codes! {
     /// A value has quotes around it, as `docker run --env-file` and Kubernetes keep them.
     QUOTED_VALUE = Warning("quoted-value", "remove the quotes");
 
+    /// A value has the assignment of another setting in it, so that setting keeps its default. Two
+    /// assignments on one line or a stray quote are the usual causes.
+    SWALLOWED_ASSIGNMENT = Warning("swallowed-assignment", "give each variable a line of its own, and close each quote on the line that opens it");
+
+    /// The setting takes any text at load, but this text fails as soon as it is used.
+    UNUSABLE_TEXT = Warning("unusable-text", "`opengeni-config explain` with the variable's name shows a value that works");
+
     /// A secret starts or ends with whitespace, which is then part of it.
     PADDED_SECRET = Warning("padded-secret", "store it without a line end, as with `printf %s`");
 

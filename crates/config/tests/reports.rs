@@ -108,7 +108,7 @@ fn every_fault_of_a_provider_is_found_in_one_pass() {
             "missing-key P/0/models/0/pricing/inputMicrosPerMillionTokens",
             "missing-key P/0/models/0/pricing/outputMicrosPerMillionTokens",
             "invalid-field P/0/models/0/pricing/marginBps",
-            "duplicate-id P/0/models/0/aliases",
+            "duplicate-id P/0/models/0/aliases/0",
             "wrong-type P/0/models/2/pricing",
             "missing-price MODEL_PRICING_JSON+USAGE_LIMITS_MODE",
         ]
@@ -235,5 +235,107 @@ fn values_that_only_look_odd_draw_no_warning() {
     assert_eq!(
         of(&Env::from_iter([("OPENGENY_API_PORT", "1")])),
         ["unknown-variable OPENGENY_API_PORT"]
+    );
+}
+
+#[test]
+fn a_fault_in_a_document_hides_no_neighbour() {
+    let servers = r#"[{"id": "a b", "url": "wiki", "requireApproval": "always"}]"#;
+    assert_eq!(
+        findings(&[("MCP_SERVERS", servers)]),
+        [
+            "invalid-field MCP_SERVERS/0/id",
+            "invalid-field MCP_SERVERS/0/url",
+            "wrong-type MCP_SERVERS/0/requireApproval"
+        ]
+    );
+    let models = json!([{"id": "a", "aliases": ["x", "y"]}, {"id": "b", "aliases": ["x", "y"], "marginBps": 1}]);
+    assert_eq!(
+        about_provider(&json!({ "models": models }), &[]),
+        [
+            "misplaced-key P/0/models/1/marginBps",
+            "duplicate-id P/0/models/1/aliases/0",
+            "duplicate-id P/0/models/1/aliases/1"
+        ]
+    );
+    let overrides = [
+        ("USAGE_LIMITS_MODE", "managed"),
+        ("OPENAI_ALLOWED_MODELS", "one,two"),
+        ("MODEL_PRICING_JSON", r#"{"one": 1}"#),
+    ];
+    assert_eq!(
+        findings(&overrides),
+        ["wrong-type MODEL_PRICING_JSON/one", "missing-price MODEL_PRICING_JSON+USAGE_LIMITS_MODE"]
+    );
+}
+
+#[test]
+fn a_fault_in_a_document_sets_off_no_other() {
+    let managed = [("USAGE_LIMITS_MODE", "managed"), ("OPENAI_MODEL", "m")];
+    let about_model = |model| about_provider(&json!({ "models": [model] }), &managed);
+    assert_eq!(
+        about_model(json!({"id": "n/m", "aliases": ["m", ""]})),
+        ["invalid-field P/0/models/0/aliases"]
+    );
+    assert_eq!(
+        about_model(json!({"ID": "n/m", "aliases": ["m"]})),
+        ["misspelt-key P/0/models/0/id"]
+    );
+    assert_eq!(
+        about_model(json!({"id": "n/m", "aliases": ["m"], "Pricing": {}})),
+        ["misspelt-key P/0/models/0/pricing"]
+    );
+    assert_eq!(
+        findings(&[managed[0], managed[1], ("MODEL_PROVIDERS_JSON", "{}")]),
+        ["wrong-type MODEL_PROVIDERS_JSON"]
+    );
+    let mistyped = [("OPENAI_PROVIDER", "Azure"), ("OPENAI_BASE_URL", "unused")];
+    assert_eq!(
+        about_provider(&json!({"id": "openai"}), &mistyped),
+        ["invalid-value OPENAI_PROVIDER"]
+    );
+}
+
+#[test]
+fn query_names_are_refused_where_their_order_is_in_doubt() {
+    let query = |names: [&str; 2]| {
+        about_provider(&json!({"defaultQuery": {names[0]: "1", names[1]: "2"}}), &[])
+    };
+    assert_eq!(query(["中", "㐀"]), ["invalid-field P/0/defaultQuery"]);
+    assert_eq!(query(["中", "中a"]), NONE);
+    assert_eq!(query(["中", "a"]), NONE);
+}
+
+#[test]
+fn a_model_id_is_doubted_only_where_it_is_no_new_version() {
+    let allowed = |models| findings(&[("OPENAI_ALLOWED_MODELS", models)]);
+    for typo in ["gpt-5.6-soll", "gpt-5 gpt-5-mini", "[\"gpt-5\"]"] {
+        assert_eq!(allowed(typo), ["suspect-model-id OPENAI_ALLOWED_MODELS"], "{typo}");
+    }
+    assert_eq!(allowed("gpt-5.7-sol,gpt-5.4-nano,o9"), NONE);
+    assert_eq!(findings(&[("OPENAI_MODEL", "GPT-5")]), ["suspect-model-id OPENAI_MODEL"]);
+
+    let rates = json!({"inputMicrosPerMillionTokens": 0, "outputMicrosPerMillionTokens": 0});
+    let priced = |model: &str| {
+        about_provider(&json!({}), &[("MODEL_PRICING_JSON", &json!({ model: rates }).to_string())])
+    };
+    assert_eq!(priced("north/herron"), ["suspect-model-id MODEL_PRICING_JSON"]);
+    assert_eq!([priced("north/heron"), priced("north/heron2")], [NONE; 2]);
+}
+
+#[test]
+fn text_that_fails_at_first_use_draws_a_warning() {
+    let variables = [
+        ("ENVIRONMENT", "local OPENGENI_AUTH_REQUIRED=true"),
+        ("CORS_ALLOW_ORIGIN_REGEX", "*"),
+        ("DATABASE_URL", "db:5432"),
+    ];
+    assert_eq!(
+        findings(&variables),
+        [
+            "swallowed-assignment ENVIRONMENT",
+            "unusable-text CORS_ALLOW_ORIGIN_REGEX",
+            "unusable-text DATABASE_URL"
+        ]
     );
 }

@@ -46,5 +46,5 @@ crate::codes! {
 
     /// A line of an env file means one thing to bash and another to Bun, so the value depends on
     /// how the service is started.
-    ENV_AMBIGUOUS = Warning("env-ambiguous", "put the value in double quotes, and write \\$ for a dollar sign");
+    ENV_AMBIGUOUS = Warning("env-ambiguous", "write the finished value, in double quotes and with \\$ for a dollar sign in it");
 }

@@ -54,7 +54,8 @@ impl Report {
         }
     }
 
-    /// As [`push`](Self::push), but past the limit the finding is counted without being built.
+    /// Adds a finding of this `severity` whether or not its variables could be read. Past the limit
+    /// it is counted without being built.
     pub fn push_with(&mut self, severity: Severity, finding: impl FnOnce() -> Diagnostic) {
         let tally = if severity == Severity::Error { &mut self.errors } else { &mut self.others };
         if tally.kept < self.limit {

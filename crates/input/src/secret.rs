@@ -65,7 +65,8 @@ impl<T> Serialize for Secret<T> {
     }
 }
 
-/// A URL as its author wrote it. `Debug` and `Serialize` hide its login, query and fragment.
+/// A URL as its author wrote it. `Debug` and `Serialize` hide its login, query and fragment,
+/// and any segment of its path that looks like a token.
 ///
 /// ```
 /// use opengeni_input::UrlText;
@@ -93,7 +94,20 @@ impl UrlText {
     ///
     /// It is cut as text, at the last `@`, so that a password with an unescaped `/` or `?`, or a
     /// list of several URLs, hides too much rather than too little.
-    pub fn redacted(&self) -> Cow<'_, str> {
+    pub fn redacted(&self) -> String {
+        let is_token = |segment: &str| {
+            segment.len() >= 20
+                && segment.contains(|c: char| c.is_ascii_digit())
+                && !segment.contains(['.', ':'])
+        };
+        let url = self.without_login_or_query();
+        url.split('/')
+            .map(|segment| if is_token(segment) { MASK } else { segment })
+            .collect::<Vec<_>>()
+            .join("/")
+    }
+
+    fn without_login_or_query(&self) -> Cow<'_, str> {
         let url = self.0.as_str();
         let is_scheme = |text: &str| text.bytes().all(|b| b.is_ascii_alphanumeric() || b == b'+');
         let start = url.find("://").filter(|&end| is_scheme(&url[..end])).map_or(0, |end| end + 3);
@@ -124,7 +138,7 @@ impl From<String> for UrlText {
 
 impl fmt::Debug for UrlText {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.redacted().fmt(f)
+        fmt::Debug::fmt(&self.redacted(), f)
     }
 }
 
@@ -145,6 +159,7 @@ mod tests {
             "https://user:hunter2?x@host",
             "https://host?mail=a@hunter2",
             "https://host#hunter2",
+            "https://host/s/aGVsbG8gd29ybGQ-hunter2/mcp",
             "user:hunter2://x@host",
             "nats://a:b@one,nats://c:hunter2@two",
         ] {

@@ -54,7 +54,10 @@ fn every_fault_is_reported_once_and_without_its_value() {
 #[test]
 fn a_near_miss_counts_only_for_a_key_that_is_lacking() {
     let with = |keys| read(&format!(r#"{{"name": "a", "owner": null, {keys}}}"#)).1;
-    assert_eq!(with(r#""retry_counts": 1"#), ["error[misspelt-key]: V misspells `retryCount`"]);
+    assert_eq!(
+        with(r#""retry_counts": 1"#),
+        ["error[misspelt-key]: V at /retryCount is misspelt: write `retryCount`"]
+    );
     assert_eq!(
         with(r#""retry_counts": 1, "retryCount": 1"#),
         ["warning[unknown-key]: V has an unknown key in position 3"]
@@ -90,4 +93,15 @@ fn faults_past_the_cap_are_counted() {
         .into_result()
         .unwrap_err();
     assert_eq!((report.diagnostics().len(), report.omitted()), (100, 900));
+}
+
+#[test]
+fn serde_jsons_private_key_is_no_number() {
+    let (_, findings) = read(
+        r#"{"name": "a", "owner": null, "retryCount": {"$serde_json::private::Number": "1"}}"#,
+    );
+    assert_eq!(
+        findings,
+        ["error[wrong-type]: V at /retryCount must be a whole number, not an object"]
+    );
 }

@@ -1,8 +1,7 @@
 use std::fmt;
-use std::marker::PhantomData;
 
-use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
-use serde::de::{self, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use smallvec::{SmallVec, smallvec};
 
@@ -115,6 +114,10 @@ impl Reported {
         Tokens { input: self.input.get(), cached: self.cached.get(), output: self.output.get() }
     }
 
+    fn is_empty(&self) -> bool {
+        self.input.get() == 0 && self.output.get() == 0
+    }
+
     fn total(&self) -> u64 {
         let sum = self.input.get().saturating_add(self.output.get());
         if self.input.0.is_some() && self.output.0.is_some() {
@@ -126,16 +129,28 @@ impl Reported {
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
-struct Count(Option<f64>);
+#[serde(from = "Option<f64>")]
+struct Count(Option<u64>);
 
-impl Count {
+impl From<Option<f64>> for Count {
     #[expect(
         clippy::cast_possible_truncation,
         clippy::cast_sign_loss,
         reason = "it should round down and saturate"
     )]
+    fn from(number: Option<f64>) -> Self {
+        Self(number.map(|number| number as u64))
+    }
+}
+
+impl Count {
     fn get(self) -> u64 {
-        self.0.unwrap_or_default() as u64
+        self.0.unwrap_or_default()
+    }
+
+    /// Gateways send several spellings at once, and fill the unused ones with 0.
+    fn raise_to(&mut self, other: Self) {
+        self.0 = self.0.max(other.0);
     }
 }
 
@@ -172,44 +187,51 @@ impl<'de> Visitor<'de> for Reported {
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut object: A) -> Result<Self, A::Error> {
-        // Gateways send several spellings at once, some as 0. The SDK's wins, else the largest.
         let mut provider = Self::default();
-        let larger = |a: Count, b: Count| if b.0 > a.0 { b } else { a };
-        let (mut keys, mut unknown_keys) = (0, 0);
+        let (mut has_counts, mut has_unknown_keys) = (false, false);
         while let Some(key) = object.next_key()? {
-            keys += 1;
+            has_counts |= !matches!(key, Key::TotalTokens | Key::Other);
             match key {
                 Key::InputTokens => self.input = object.next_value()?,
-                Key::InputTokensDetails => self.cached = cached(object.next_value()?),
+                Key::InputTokensDetails => self.cached = object.next_value::<Cached>()?.sum,
                 Key::OutputTokens => self.output = object.next_value()?,
-                Key::ProviderInput => provider.input = larger(provider.input, object.next_value()?),
+                Key::ProviderInput => provider.input.raise_to(object.next_value()?),
                 Key::ProviderDetails => {
-                    provider.cached = larger(provider.cached, cached(object.next_value()?))
+                    provider.cached.raise_to(object.next_value::<Cached>()?.largest)
                 }
-                Key::ProviderOutput => {
-                    provider.output = larger(provider.output, object.next_value()?)
-                }
+                Key::ProviderOutput => provider.output.raise_to(object.next_value()?),
                 Key::TotalTokens => self.total = object.next_value()?,
                 Key::RequestUsageEntries => {
-                    self.entries = object.next_value::<Option<_>>()?.unwrap_or_default()
+                    self.entries = object.next_value::<Option<_>>()?.unwrap_or_default();
                 }
                 Key::Other => {
                     object.next_value::<IgnoredAny>()?;
-                    unknown_keys += 1;
+                    has_unknown_keys = true;
                 }
             }
         }
-        if keys > 0 && keys == unknown_keys {
+        if has_unknown_keys && !has_counts {
             return Err(de::Error::custom(MalformedUsage));
         }
-        self.input.0 = self.input.0.or(provider.input.0);
-        self.cached.0 = self.cached.0.or(provider.cached.0);
-        self.output.0 = self.output.0.or(provider.output.0);
+        // Whatever the TypeScript services would charge for must cost the same here.
+        if self.is_empty() && !provider.is_empty() {
+            (self.input, self.cached, self.output) =
+                (provider.input, provider.cached, provider.output);
+        }
         Ok(self)
     }
 }
 
-/// One record of details about the input. Its three spellings of the cached count add up.
+/// The cached tokens in a record of details about the input, or in a list of such records.
+#[derive(Clone, Copy, Default)]
+struct Cached {
+    /// The TypeScript services add up every spelling in the SDK's details.
+    sum: Count,
+    /// A provider that gives two spellings means one count.
+    largest: Count,
+    is_in_list: bool,
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Details {
@@ -219,39 +241,50 @@ struct Details {
     camel_case: Count,
 }
 
-#[expect(clippy::cast_precision_loss, reason = "JavaScript adds them in floating point too")]
-fn cached(details: Option<OneOrMany<Details>>) -> Count {
-    let counts =
-        |details: Details| [details.cached_tokens, details.cached_input_tokens, details.camel_case];
-    Count(
-        details
-            .map(|list| list.0.into_iter().flat_map(counts).map(|count| count.get() as f64).sum()),
-    )
+// By hand, since an untagged enum buffers its input and takes a list for a struct.
+impl<'de> Deserialize<'de> for Cached {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::default().deserialize(deserializer)
+    }
 }
 
-/// An object or a list of them. An untagged enum would buffer the input, and is several times slower.
-struct OneOrMany<T>(SmallVec<[T; 1]>);
+impl<'de> DeserializeSeed<'de> for Cached {
+    type Value = Self;
 
-impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrMany<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Either<T>(PhantomData<T>);
-
-        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
-            type Value = SmallVec<[T; 1]>;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("an object or a list")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, one: A) -> Result<Self::Value, A::Error> {
-                T::deserialize(MapAccessDeserializer::new(one)).map(|one| smallvec![one])
-            }
-
-            fn visit_seq<A: SeqAccess<'de>>(self, many: A) -> Result<Self::Value, A::Error> {
-                SmallVec::deserialize(SeqAccessDeserializer::new(many))
-            }
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Self, D::Error> {
+        if self.is_in_list {
+            deserializer.deserialize_map(self)
+        } else {
+            deserializer.deserialize_any(self)
         }
+    }
+}
 
-        deserializer.deserialize_any(Either(PhantomData)).map(Self)
+impl<'de> Visitor<'de> for Cached {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object or a list of objects")
+    }
+
+    fn visit_unit<E>(self) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, record: A) -> Result<Self, A::Error> {
+        let details = Details::deserialize(MapAccessDeserializer::new(record))?;
+        for count in [details.cached_tokens, details.cached_input_tokens, details.camel_case] {
+            self.sum.0 = Some(self.sum.get().saturating_add(count.get()));
+            self.largest.raise_to(count);
+        }
+        Ok(self)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut records: A) -> Result<Self, A::Error> {
+        self.is_in_list = true;
+        while let Some(so_far) = records.next_element_seed(self)? {
+            self = so_far;
+        }
+        Ok(self)
     }
 }

@@ -13,7 +13,8 @@ fn every_spelling_reads_the_same() {
         // Gateways fill in the spelling that they do not use.
         json!({"prompt_tokens": 90, "input_tokens": 0, "completion_tokens": 0, "output_tokens": 10,
                "prompt_tokens_details": {"cached_tokens": 40}, "input_tokens_details": null}),
-        json!({"inputTokens": 90, "input_tokens": 500, "outputTokens": null, "output_tokens": 10, "inputTokensDetails": {"cached_input_tokens": 40}}),
+        json!({"inputTokens": 90, "input_tokens": 500, "outputTokens": 10, "input_tokens_details": {"cached_tokens": 90}, "inputTokensDetails": {"cached_input_tokens": 40}}),
+        json!({"inputTokens": 0, "input_tokens": 90, "output_tokens": 10, "input_tokens_details": {"cached_tokens": 40, "cached_input_tokens": 40}}),
         json!({"inputTokens": 500, "requestUsageEntries": [{"input_tokens": 90.9, "output_tokens": 10, "input_tokens_details": {"cached_tokens": 40}}]}),
     ] {
         let expected = Ok(Tokens { input: 90, cached: 40, output: 10 }.into());
@@ -28,6 +29,8 @@ fn what_would_pass_for_zero_tokens_is_refused() {
         json!(null),
         json!([90, 10]),
         json!({"promptTokenCount": 90}),
+        json!({"promptTokens": 90, "totalTokens": 90}),
+        json!({"inputTokens": 90, "inputTokensDetails": [[90]]}),
         json!({"id": "reply", "usage": {"input_tokens": 90}}),
         json!({"input_tokens": true}),
         json!({"input_tokens": 90, "input_tokens_details": "40"}),

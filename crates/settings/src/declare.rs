@@ -61,7 +61,7 @@ macro_rules! sections {
                 }
 
                 pub(crate) fn read(env: &$crate::Env, report: &mut $crate::Report) -> Self {
-                    #[derive(Default, serde::Deserialize)]
+                    #[derive(serde::Deserialize)]
                     struct Fields {$(
                         $field: Option<$crate::declare::Parsed<sections!(@format $type $(, $format)?)>>,
                     )+}
@@ -111,7 +111,8 @@ impl<'de, F: Format> Deserialize<'de> for Parsed<F> {
 
 /// Fills a section's fields from the variables that are set. They are picked by exact name and
 /// passed by field, since envy ignores letter case and panics on any variable that is not UTF-8.
-pub(crate) fn parse<T: DeserializeOwned + Default>(
+#[expect(clippy::expect_used, reason = "no input can make envy refuse these fields")]
+pub(crate) fn parse<T: DeserializeOwned>(
     variables: &[Variable],
     fields: &[&str],
     env: &Env,
@@ -120,8 +121,7 @@ pub(crate) fn parse<T: DeserializeOwned + Default>(
     let set = variables.iter().zip(fields).filter_map(|(variable, field)| {
         Some(((*field).to_owned(), variable.read(env, report)?.to_owned()))
     });
-    // Every field is optional and takes any text, so envy has nothing to refuse.
-    envy::from_iter(set).unwrap_or_default()
+    envy::from_iter(set).expect("every field is optional and takes any text")
 }
 
 /// A field's value, or its default if it is unset or faulty.

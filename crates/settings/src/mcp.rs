@@ -14,6 +14,7 @@ use validator::Validate;
 use crate::{Settings, codes};
 
 const OWN_ID: &str = "opengeni";
+const APPROVAL_KEY: &str = "requireApproval";
 const WORKSPACE_PLACEHOLDER: &str = "{workspaceId}";
 const FILE_TOOLS: &[&str] = &["files_get_download_url"];
 const DOCUMENT_TOOLS: &[&str] = &[
@@ -74,7 +75,8 @@ pub struct McpServer {
 pub(crate) fn read_servers(list: Node<'_>) -> Vec<McpServer> {
     let mut ids = Set::default();
     let server = |node: Node<'_>| {
-        let mut server = node.read::<McpServer>()?;
+        let mut server = node.skipping(APPROVAL_KEY).read::<McpServer>()?;
+        server.require_approval = node.get(APPROVAL_KEY).and_then(|policy| policy.parse());
         server.url = js::trim(server.url.expose()).into();
         if server.id == OWN_ID {
             server.flag(

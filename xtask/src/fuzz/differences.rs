@@ -37,7 +37,9 @@ fn refusal(case: &Case, error: &Diagnostic) -> Option<&'static str> {
         .and_then(|json| json.pointer(error.path()).cloned());
     Some(match (error.code().name, variable) {
         ("misspelt-key", _) | ("misplaced-key", OPENGENI_MODEL_PRICING_JSON) => "dropped-key",
-        ("misplaced-key", _) if error.path().contains("/pricing/") => "dropped-key",
+        ("misplaced-key", _) if says(&["/pricing/", "/marginBps", "/inputTokenTiers"]) => {
+            "dropped-key"
+        }
         // Beside plain rates, the reference ignores a `default` however broken it is.
         (_, OPENGENI_MODEL_PROVIDERS_JSON) if has_both_pricing_shapes(text, error.path()) => {
             "dropped-key"

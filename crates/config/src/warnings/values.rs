@@ -32,6 +32,9 @@ pub(super) fn check(variable: &Variable, name: &str, text: &str, report: &mut Re
             Diagnostic::new(&codes::OVER_LINUX_LIMIT, [name], predicate)
         });
     }
+    if matches!(variable.kind, Kind::Text | Kind::List | Kind::Url) {
+        check_content(name, text, report);
+    }
     match variable.kind {
         // Its decoder skips quotes and whitespace alike.
         Kind::Text if name == OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY => {}
@@ -41,6 +44,26 @@ pub(super) fn check(variable: &Variable, name: &str, text: &str, report: &mut Re
         Kind::Text | Kind::List => check_text(name, text, report),
         _ => {}
     }
+}
+
+fn check_content(name: &str, text: &str, report: &mut Report) {
+    let assigned = |word: &str| Variable::named(word.split_once('=')?.0);
+    let (code, predicate) = match (name, text.split_whitespace().skip(1).find_map(assigned)) {
+        // Instructions may well mention a setting.
+        (OPENGENI_AGENT_INSTRUCTIONS_TEMPLATE, _) => return,
+        (_, Some(other)) => (
+            &codes::SWALLOWED_ASSIGNMENT,
+            format!("has an assignment of {} in its value", other.name),
+        ),
+        (OPENGENI_CORS_ALLOW_ORIGIN_REGEX, _) if text.starts_with('*') => {
+            (&codes::UNUSABLE_TEXT, "starts with `*`, so it is no regular expression".to_owned())
+        }
+        (OPENGENI_DATABASE_URL, _) if !text.contains("://") => {
+            (&codes::UNUSABLE_TEXT, "does not start with postgres://".to_owned())
+        }
+        _ => return,
+    };
+    report.push(Diagnostic::new(code, [name], predicate));
 }
 
 pub(super) fn check_secret(name: &str, text: &str, report: &mut Report) {

@@ -28,12 +28,13 @@
 //!
 //! - Make an optional key an `Option`, or use [`or_default`]. `#[serde(default)]` alone has no effect.
 //! - Use plain types, and state limits with `#[validate]`. A type that can itself refuse a value,
-//!   such as an untagged enum, ends the reading of its element, so declare it last.
+//!   such as an untagged enum, ends the reading of its element, so read it apart: see [`Node::skipping`].
 //! - Keys are in camel case, because a `validator` finding names the Rust field.
 
 pub mod checks;
 mod constraints;
 mod entry;
+mod fields;
 mod node;
 mod strict;
 mod tree;

@@ -36,15 +36,16 @@ pub struct Node<'a> {
     pub(super) place: Place<'a>,
     pub(super) findings: &'a RefCell<Report>,
     pub(super) reserved: &'static [&'static str],
+    pub(super) skipped: Option<&'static str>,
 }
 
 impl<'a> Node<'a> {
     pub(super) fn root(value: &'a Json<'a>, findings: &'a RefCell<Report>) -> Self {
-        Self { value, place: Place::Root, findings, reserved: &[] }
+        Self { value, place: Place::Root, findings, reserved: &[], skipped: None }
     }
 
     fn child<'b>(&'b self, value: &'b Json<'b>, place: Place<'b>) -> Node<'b> {
-        Node { value, place, findings: self.findings, reserved: &[] }
+        Node { value, place, findings: self.findings, reserved: &[], skipped: None }
     }
 
     /// The value under `key`, if this is an object that has it.
@@ -98,6 +99,12 @@ impl<'a> Node<'a> {
     #[must_use]
     pub fn reserving(self, keys: &'static [&'static str]) -> Self {
         Self { reserved: keys, ..self }
+    }
+
+    /// Makes a later `read` pass over the optional field `key`, which the caller reads by itself.
+    #[must_use]
+    pub fn skipping(self, key: &'static str) -> Self {
+        Self { skipped: Some(key), ..self }
     }
 
     /// Reads a `T`, reporting every wrong type, missing key and broken constraint.

@@ -1,7 +1,6 @@
 //! A `Deserializer` that goes on after a fault: it reports the fault, hands the visitor a filler
 //! of the right type, and so reaches the next field.
 
-use std::borrow::Cow;
 use std::{fmt, slice};
 
 use serde::de::value::StrDeserializer;
@@ -9,9 +8,10 @@ use serde::de::{self, DeserializeOwned, DeserializeSeed, Expected, Unexpected, V
 use serde::{Deserialize, Deserializer};
 
 use super::entry::Faults;
+use super::fields::{Fields, Object};
 use super::node::Place;
 use super::tree::Json;
-use crate::{Map, codes, js, text};
+use crate::{Map, codes, js};
 
 const NULLABLE: &str = "Nullable";
 
@@ -42,7 +42,7 @@ pub(super) fn wrong_type(expected: &str, found: &Json<'_>) -> String {
 }
 
 #[derive(Clone, Copy)]
-enum Slot<'a> {
+pub(super) enum Slot<'a> {
     Present(&'a Json<'a>),
     Absent,
     /// Inside a value that was already reported.
@@ -50,15 +50,15 @@ enum Slot<'a> {
 }
 
 #[derive(Clone, Copy)]
-struct Strict<'a> {
-    slot: Slot<'a>,
-    place: Place<'a>,
-    faults: &'a Faults<'a>,
+pub(super) struct Strict<'a> {
+    pub(super) slot: Slot<'a>,
+    pub(super) place: Place<'a>,
+    pub(super) faults: &'a Faults<'a>,
 }
 
 impl<'a> Strict<'a> {
     /// Runs `seed`, and reports here if the type itself refuses the value.
-    fn feed<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Stop> {
+    pub(super) fn feed<'de, S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, Stop> {
         seed.deserialize(self).map_err(|stop| {
             if let Stop::Refused(predicate) = stop
                 && self.faults.spare(&self.place.pointer())
@@ -93,7 +93,7 @@ impl<'a> Strict<'a> {
         if let Slot::Present(value) = self.slot { Some(value) } else { None }
     }
 
-    fn object(&self) -> Option<&'a [(Cow<'a, str>, Json<'a>)]> {
+    fn object(&self) -> Option<&'a Object<'a>> {
         self.expect("an object", |value| match value {
             Json::Object(entries) => Some(&**entries),
             _ => None,
@@ -210,7 +210,7 @@ impl<'de> Deserializer<'de> for Strict<'_> {
         if entries.is_none() && matches!(self.place, Place::Root) {
             return Err(Stop::Reported);
         }
-        visitor.visit_map(Fields { object: &self, entries, names: fields, next: 0, matched: 0 })
+        visitor.visit_map(Fields::new(&self, entries, fields))
     }
 
     fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Stop> {
@@ -269,73 +269,9 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
     }
 }
 
-/// Offers a struct every field it declares, present or not, and then deals with the other keys.
-struct Fields<'a> {
-    object: &'a Strict<'a>,
-    entries: Option<&'a [(Cow<'a, str>, Json<'a>)]>,
-    names: &'static [&'static str],
-    next: usize,
-    matched: usize,
-}
-
-impl Fields<'_> {
-    fn report_other_keys(&self, are_denied: bool) {
-        let Strict { faults, place, .. } = self.object;
-        let keys = || self.entries.unwrap_or_default().iter().map(|(key, _)| key.as_ref());
-        let lacking: Vec<_> =
-            self.names.iter().copied().filter(|field| keys().all(|key| key != *field)).collect();
-        for (position, key) in (1..).zip(keys()).filter(|(_, key)| !self.names.contains(key)) {
-            let here = || place.pointer();
-            if faults.node.reserved.contains(&key) {
-                let key = Place::Key(place, key);
-                faults.report(|| key.pointer(), &codes::MISPLACED_KEY, || "does not belong there");
-            } else if let Some(meant) = text::near_miss(key, lacking.iter().copied()) {
-                faults.report(here, &codes::MISSPELT_KEY, || format!("misspells `{meant}`"));
-            } else {
-                let code = if are_denied { &codes::MISPLACED_KEY } else { &codes::UNKNOWN_KEY };
-                faults.report(here, code, || format!("has an unknown key in position {position}"));
-            }
-        }
-    }
-}
-
-impl<'de> de::MapAccess<'de> for Fields<'_> {
-    type Error = Stop;
-
-    fn next_key_seed<S: DeserializeSeed<'de>>(
-        &mut self,
-        seed: S,
-    ) -> Result<Option<S::Value>, Stop> {
-        if self.next < self.names.len() {
-            // A derived struct also knows its fields by index, which saves comparing the name.
-            return seed.deserialize(de::value::UsizeDeserializer::new(self.next)).map(Some);
-        }
-        if self.entries.is_some_and(|entries| entries.len() > self.matched) {
-            // Only a struct with `deny_unknown_fields` refuses a key that it does not know.
-            let are_denied = seed.deserialize(StrDeserializer::<Stop>::new("")).is_err();
-            self.report_other_keys(are_denied);
-        }
-        Ok(None)
-    }
-
-    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Stop> {
-        let field = *self.names.get(self.next).ok_or(Stop::Reported)?;
-        self.next += 1;
-        let slot = match self.entries.map(|entries| entries.iter().rfind(|(key, _)| key == field)) {
-            Some(Some((_, value))) => {
-                self.matched += 1;
-                Slot::Present(value)
-            }
-            Some(None) => Slot::Absent,
-            None => Slot::Filler,
-        };
-        Strict { slot, place: Place::Key(&self.object.place, field), ..*self.object }.feed(seed)
-    }
-}
-
 /// Why an element could not be read to its end. serde's own wording would quote the value.
 #[derive(Debug)]
-enum Stop {
+pub(super) enum Stop {
     Refused(String),
     Reported,
 }

@@ -10,7 +10,8 @@ use serde::{Deserialize, Deserializer};
 const MAX_DEPTH: usize = 128;
 pub(super) const TOO_DEEP: &str = "it is nested deeper than 128 levels";
 
-/// Under `arbitrary_precision`, serde_json passes a number as a map with this one key.
+/// Under `arbitrary_precision`, serde_json passes a number as a map with this one key. Its digits
+/// are then an owned string, where a user who typed the same key would get a borrowed one.
 const NUMBER_KEY: &str = "$serde_json::private::Number";
 
 pub(super) enum Json<'a> {
@@ -127,7 +128,7 @@ impl<'de> Visitor<'de> for Builder {
         while let Some(Key(key)) = access.next_key()? {
             entries.push((key, access.next_value_seed(inner)?));
         }
-        if let [(key, Json::String(digits))] = entries.as_slice()
+        if let [(key, Json::String(Cow::Owned(digits)))] = entries.as_slice()
             && key == NUMBER_KEY
             && let Ok(number) = digits.parse()
         {

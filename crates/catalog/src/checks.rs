@@ -1,0 +1,139 @@
+//! What only a whole catalog can show.
+
+use opengeni_contracts::BillingMode;
+use opengeni_input::text::{near_miss, quote};
+use opengeni_input::{Diagnostic, Report, Set, Severity};
+use opengeni_pricing::PriceList;
+use opengeni_settings::names::*;
+use opengeni_settings::{BuiltInProvider, Models, Settings};
+
+use crate::{Catalog, Model, codes, codex};
+
+/// Each search for a near miss goes through every model, so only a few are made.
+const MAX_SEARCHES: usize = 20;
+
+/// `overridden` has the keys of the price overrides.
+pub(crate) fn run(
+    catalog: &Catalog,
+    settings: &Settings,
+    overridden: &Set<String>,
+    report: &mut Report,
+) {
+    if settings.codex.subscription_enabled {
+        codex::check_for_clashes(catalog, report);
+    }
+    if settings.billing.debits_credits() {
+        require_prices(catalog, settings.billing.mode, overridden, report);
+    }
+    if catalog.default_context().input_budget_tokens == 0 {
+        let variables = [OPENGENI_CONTEXT_WINDOW_TOKENS, OPENGENI_CONTEXT_RESERVED_OUTPUT_TOKENS];
+        let predicate = "leaves no room for input once the output reserve is taken";
+        report.push(Diagnostic::new(&codes::NO_ROOM_FOR_INPUT, variables, predicate));
+    }
+    // This also builds the overlay, so that the first turn does not have to.
+    let catalog = catalog.for_turns();
+    check_default_model(catalog, &settings.models, report);
+    check_built_in_ids(catalog, &settings.models, report);
+    check_overridden_ids(catalog, overridden, report);
+}
+
+fn require_prices(
+    catalog: &Catalog,
+    mode: BillingMode,
+    overridden: &Set<String>,
+    report: &mut Report,
+) {
+    // A table of which nothing could be read may hold any price.
+    if overridden.is_empty() && !report.is_readable(OPENGENI_MODEL_PRICING_JSON) {
+        return;
+    }
+    let (switch, mode) = match mode {
+        BillingMode::Stripe => (OPENGENI_BILLING_MODE, "stripe"),
+        BillingMode::Disabled => (OPENGENI_USAGE_LIMITS_MODE, "managed"),
+    };
+    let is_unpriced =
+        |model: &&Model| model.pricing().is_none() && !overridden.contains(model.id().as_str());
+    for model in catalog.models().iter().filter(is_unpriced) {
+        report.push_with(Severity::Error, || {
+            let predicate = format!(
+                "has no price for {}, which it needs when {switch} is {mode}",
+                quote(model.id())
+            );
+            Diagnostic::new(&codes::MISSING_PRICE, [OPENGENI_MODEL_PRICING_JSON, switch], predicate)
+        });
+    }
+}
+
+fn check_default_model(catalog: &Catalog, settings: &Models, report: &mut Report) {
+    let name = settings.default_model.as_str();
+    // A proxy in front of the built-in provider may well serve ids with a slash.
+    let has_proxy =
+        settings.provider == BuiltInProvider::OpenAi && settings.openai_base_url.is_some();
+    let predicate = match catalog.get(name) {
+        None => "is not in the catalog, so a turn that names no model fails".to_owned(),
+        Some(model) if is_built_in(model) && name.contains('/') => {
+            match near_miss(name, catalog.models().iter().filter(|it| !is_built_in(it)).map(id)) {
+                Some(meant) => {
+                    format!("goes to the built-in provider; the registry has {}", quote(meant))
+                }
+                None if has_proxy => return,
+                None => "looks like a registry model, but goes to the built-in provider".to_owned(),
+            }
+        }
+        Some(_) => return,
+    };
+    let variables = [OPENGENI_OPENAI_MODEL, OPENGENI_MODEL_PROVIDERS_JSON];
+    report.push(Diagnostic::new(&codes::STRAY_DEFAULT_MODEL, variables, predicate));
+}
+
+fn check_built_in_ids(catalog: &Catalog, settings: &Models, report: &mut Report) {
+    let known = PriceList::default();
+    let unpriced = catalog
+        .models()
+        .iter()
+        .take_while(|it| is_built_in(it))
+        .filter(|it| it.pricing().is_none());
+    for name in unpriced.map(id).take(MAX_SEARCHES) {
+        let predicate = match typo_of(name, known.iter().map(|(id, _)| id)) {
+            Some(meant) => format!("has an id that is nearly {}", quote(meant)),
+            None if name.contains([' ', '"', '[']) => {
+                "has an id with a space, quote or bracket".to_owned()
+            }
+            None => continue,
+        };
+        let variable = if name == settings.default_model {
+            OPENGENI_OPENAI_MODEL
+        } else {
+            OPENGENI_OPENAI_ALLOWED_MODELS
+        };
+        report.push(Diagnostic::new(&codes::SUSPECT_MODEL_ID, [variable], predicate));
+    }
+}
+
+fn check_overridden_ids(catalog: &Catalog, overridden: &Set<String>, report: &mut Report) {
+    for name in overridden.iter().filter(|name| catalog.get(name).is_none()).take(MAX_SEARCHES) {
+        if let Some(meant) = typo_of(name, catalog.models().iter().map(id)) {
+            let predicate = format!("prices an id that is nearly {}", quote(meant));
+            report.push(Diagnostic::new(
+                &codes::SUSPECT_MODEL_ID,
+                [OPENGENI_MODEL_PRICING_JSON],
+                predicate,
+            ));
+        }
+    }
+}
+
+/// A near miss with other digits is more likely another version than a typo.
+fn typo_of<'a>(name: &str, ids: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let has_same_digits =
+        |id: &&str| id.matches(char::is_numeric).eq(name.matches(char::is_numeric));
+    near_miss(name, ids.filter(has_same_digits))
+}
+
+fn is_built_in(model: &Model) -> bool {
+    model.provider().is_built_in()
+}
+
+fn id(model: &Model) -> &str {
+    model.id()
+}
