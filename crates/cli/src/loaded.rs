@@ -4,6 +4,7 @@ use opengeni_config::catalog::codes::{MISSING_PRICE, MISSING_PROVIDER_KEY, STRAY
 use opengeni_config::catalog::{Catalog, Model};
 use opengeni_config::codes::{
     BILLING_IN_LOCAL, DEFAULT_DATABASE, DESKTOP_WITHOUT_SECRET, NO_MODEL_KEY, OPEN_ACCESS,
+    SWALLOWED_ASSIGNMENT,
 };
 use opengeni_config::contracts::Id;
 use opengeni_config::input::text::{near_miss, quote};
@@ -88,10 +89,10 @@ impl Loaded {
 }
 
 /// Runs `command` if the configuration loads, and otherwise reports as `check` does.
-pub(crate) fn with_config(
+pub(crate) fn with_service(
     inputs: &Inputs,
     out: &mut Output,
-    command: impl FnOnce(&Config, &mut Output) -> anyhow::Result<Verdict>,
+    command: impl FnOnce(&Service, &mut Output) -> anyhow::Result<Verdict>,
 ) -> anyhow::Result<Verdict> {
     let loaded = Loaded::new(inputs)?;
     if loaded.has_errors() {
@@ -100,7 +101,7 @@ pub(crate) fn with_config(
         return Ok(Verdict::Faulty);
     }
     loaded.mention_the_rest();
-    command(&loaded.first.config, out)
+    command(&loaded.first, out)
 }
 
 pub(crate) fn unknown_model(catalog: &Catalog, name: &str) -> Fault {
@@ -120,7 +121,9 @@ impl Service {
         for diagnostic in report.diagnostics() {
             let diagnostic =
                 as_unknown(diagnostic, &environment).unwrap_or_else(|| diagnostic.clone());
-            if diagnostic.severity() == Severity::Error && !is_about_absence(&diagnostic) {
+            let is_error =
+                diagnostic.severity() == Severity::Error && !is_about_absence(&diagnostic);
+            if is_error || diagnostic.code() == &SWALLOWED_ASSIGNMENT {
                 rejected.extend(diagnostic.variables().first().cloned());
             }
             environment.flag(diagnostic, findings);

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use opengeni_config::Severity;
-use opengeni_config::input::MAX_VALUE_BYTES;
+use opengeni_config::input::codes::{INVALID_JSON, NOT_UTF8};
 use opengeni_config::input::text::escape;
+use opengeni_config::input::{Code, MAX_VALUE_BYTES};
 use serde::Serialize;
 
 use crate::files;
@@ -25,15 +26,18 @@ pub(crate) struct BadRow {
 }
 
 impl BadRow {
-    pub(crate) fn new(code: &'static str, message: impl std::fmt::Display) -> Self {
-        Self { line: 0, code, message: message.to_string(), fields: Vec::new() }
+    pub(crate) fn new(code: &Code, message: impl std::fmt::Display) -> Self {
+        Self { line: 0, code: code.name, message: message.to_string(), fields: Vec::new() }
     }
 
     /// serde's own message could quote the row.
     pub(crate) fn not_json(error: &serde_json::Error) -> Self {
         Self::new(
-            "invalid-json",
-            format!("the row is not a JSON object (column {})", error.column()),
+            &INVALID_JSON,
+            format!(
+                "the row is not one JSON object on a line of its own (column {})",
+                error.column()
+            ),
         )
     }
 }
@@ -88,7 +92,7 @@ pub(crate) fn read(
         {
             Ok("") => continue,
             Ok(text) => take(text),
-            Err(_) => Err(BadRow::new("not-utf8", "the row is not UTF-8; save the file as UTF-8")),
+            Err(_) => Err(BadRow::new(&NOT_UTF8, "the row is not UTF-8; save the file as UTF-8")),
         };
         match outcome {
             Ok(()) => tally.passed += 1,

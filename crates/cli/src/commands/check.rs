@@ -3,7 +3,7 @@ use opengeni_config::{Diagnostic, Severity, policy};
 
 use crate::args::Inputs;
 use crate::loaded::{Loaded, Service};
-use crate::output::Output;
+use crate::output::{Output, say};
 use crate::{Verdict, codes};
 
 #[derive(clap::Args)]
@@ -16,7 +16,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, inputs: &Inputs, out: &mut Output) -> anyhow::Result<Verdict> {
     let mut loaded = Loaded::new(inputs)?;
     if !loaded.has_errors() {
-        for other in &loaded.others {
+        let namespace = &loaded.first.environment.namespace;
+        for other in loaded.others.iter().filter(|it| it.environment.namespace == *namespace) {
             if let Some(warning) = disagreement(&loaded.first, other) {
                 other.environment.flag(warning, &mut loaded.findings);
             }
@@ -25,6 +26,11 @@ pub(crate) fn run(args: &Args, inputs: &Inputs, out: &mut Output) -> anyhow::Res
     let is_denied = args.deny_warnings && loaded.findings.count(Severity::Warning) > 0;
     let ok = !loaded.has_errors() && !is_denied;
     loaded.findings.report(ok, out)?;
+    if !out.is_json()
+        && !loaded.first.environment.env.names().any(|name| name.starts_with("OPENGENI_"))
+    {
+        say!(out, "No OPENGENI_ variable is set, so these are the defaults.");
+    }
     Ok(Verdict::of(ok))
 }
 

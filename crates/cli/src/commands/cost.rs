@@ -11,7 +11,8 @@ use serde_json::json;
 use super::usage_log;
 use crate::loaded::unknown_model;
 use crate::output::{Output, thousands};
-use crate::{Fault, Verdict};
+use crate::{Fault, Verdict, codes};
+use opengeni_config::input::Code;
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("what").args(["input", "output", "usage"]).multiple(true).required(true))]
@@ -49,7 +50,7 @@ impl<'a> Tariffs<'a> {
     pub(super) fn find<'n>(
         &'n self,
         name: &'n str,
-    ) -> Result<(&'n str, &'n Schedule), (&'static str, Fault)> {
+    ) -> Result<(&'n str, &'n Schedule), (&'static Code, Fault)> {
         match self.catalog.get(name) {
             Some(model) if model.provider().billing().metering == Metering::External => {
                 Ok((model.id(), &self.free))
@@ -57,14 +58,14 @@ impl<'a> Tariffs<'a> {
             Some(model) => {
                 model.pricing().map(|schedule| (model.id().as_str(), schedule)).ok_or_else(|| {
                     (
-                        "missing-pricing",
+                        &codes::MISSING_PRICING,
                         Fault::of(CostError::MissingPricing(model.id().to_string())),
                     )
                 })
             }
             None => {
                 self.catalog.prices().get(name).map(|schedule| (name, schedule)).ok_or_else(|| {
-                    ("unknown-model", Fault::of("the row's model is not in the catalog"))
+                    (&codes::UNKNOWN_MODEL, Fault::of("the row's model is not in the catalog"))
                 })
             }
         }

@@ -6,7 +6,8 @@ use opengeni_config::contracts::Id;
 use opengeni_config::input::text::escape;
 use opengeni_config::input::{Map, Set};
 use opengeni_config::policy::{Breakage, breakages};
-use opengeni_config::settings::{Kind, Value as Setting, Variable};
+use opengeni_config::settings::names::OPENGENI_OPENAI_API_KEY;
+use opengeni_config::settings::{Kind, Settings, Value as Setting, Variable};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -34,6 +35,8 @@ struct Diff<'a> {
     added: Set<&'a Id>,
     #[serde(serialize_with = "values")]
     breaking: Map<&'a Id, Breaking<'a>>,
+    /// Settings that models depend on, and whose values a manifest does not show.
+    unknown: Set<&'a str>,
     /// The errors of the new configuration.
     diagnostics: Vec<&'a Finding>,
 }
@@ -74,7 +77,7 @@ pub(crate) fn run(args: &Args, inputs: &Inputs, out: &mut Output) -> anyhow::Res
     );
     let (old, new) = (Source::read(&args.old)?, Source::read(&args.new)?);
     ensure!(
-        is_manifest(&old) == is_manifest(&new),
+        old.is_manifest() == new.is_manifest(),
         "diff compares two env files or two manifests, not one of each"
     );
     let shared =
@@ -104,10 +107,14 @@ pub(crate) fn run(args: &Args, inputs: &Inputs, out: &mut Output) -> anyhow::Res
     for after in new.services() {
         let before =
             old.services().find(|it| it.environment.workload == after.environment.workload);
-        diff.compare_settings(before.unwrap_or(&old.first), after);
-        if is_comparable {
-            diff.compare_models(before.unwrap_or(&old.first), after);
+        let before = before.unwrap_or(&old.first);
+        diff.compare_settings(before, after);
+        // A value that is unknown alike on both sides has its default on both, which is fair.
+        let unknown = [before, after].map(unknown_model_settings);
+        if is_comparable && unknown[0] == unknown[1] {
+            diff.compare_models(before, after);
         }
+        diff.unknown.extend(unknown.into_iter().flatten().map(|(name, _)| name));
     }
     diff.ok = diff.breaking.is_empty() && diff.diagnostics.is_empty();
     if out.is_json() {
@@ -118,17 +125,22 @@ pub(crate) fn run(args: &Args, inputs: &Inputs, out: &mut Output) -> anyhow::Res
     Ok(Verdict::of(diff.ok))
 }
 
-/// Goes by the content, since `<(helm template …)` has no name to go by.
-fn is_manifest(source: &Source) -> bool {
-    let starts_an_object =
-        |line: &str| ["apiVersion:", "kind:"].iter().any(|key| line.starts_with(key));
-    source.text.trim_start().starts_with('{') || source.text.lines().any(starts_an_object)
+/// Each with its supplier.
+fn unknown_model_settings(service: &Service) -> Vec<(&str, &str)> {
+    let sections = Settings::SECTIONS
+        .iter()
+        .filter(|it| matches!(it.name, "Models" | "Azure" | "Codex" | "Context"));
+    let names = sections
+        .flat_map(|it| it.variables)
+        .map(|it| it.name)
+        .filter(|name| *name != OPENGENI_OPENAI_API_KEY);
+    names.filter_map(|name| Some((name, service.environment.supplier(name)?))).collect()
 }
 
 fn load(source: &Source, shared: &[Source], inputs: &Inputs) -> anyhow::Result<Loaded> {
     let mut findings = Findings::default();
     let inputs = Inputs { files_before_manifest: shared.len(), ..inputs.clone() };
-    let environments = if is_manifest(source) {
+    let environments = if source.is_manifest() {
         sources::combine(shared, Some(source), &inputs, &mut findings)?
     } else {
         sources::combine(
@@ -217,6 +229,10 @@ impl<'a> Diff<'a> {
                 };
                 say!(out, "  {}: {}{}", escape(model), list(fields), escape(&aliases));
             }
+        }
+        if !self.unknown.is_empty() {
+            out.heading("Accepted turns also depend on values that are not in the manifests");
+            self.unknown.iter().for_each(|variable| say!(out, "  {variable}"));
         } else if self.ok {
             out.heading("Every accepted turn still verifies.");
         }
@@ -234,6 +250,7 @@ const CHANGED: How = How::Unseen { change: "changed" };
 fn change(variable: &Variable, old: &Service, new: &Service) -> Option<How> {
     let [before, after] = [old, new].map(|service| Shown::new(service, variable).value);
     let is_same = before == after
+        && old.environment.supplier(variable.name) == new.environment.supplier(variable.name)
         && match variable.kind {
             // Spacing and the order of keys are no change.
             Kind::Json => document(variable, old) == document(variable, new),

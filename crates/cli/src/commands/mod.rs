@@ -12,7 +12,7 @@ pub(crate) mod temporal;
 mod usage_log;
 
 use crate::args::{Command, Inputs};
-use crate::loaded::with_config;
+use crate::loaded::with_service;
 use crate::output::Output;
 use crate::{Verdict, prices};
 
@@ -21,14 +21,12 @@ pub(crate) fn run(command: Command, inputs: &Inputs, out: &mut Output) -> anyhow
         Command::Check(args) => check::run(&args, inputs, out),
         Command::Show(args) => show::run(&args, inputs, out),
         Command::Explain(args) => explain::run(&args, out),
-        Command::Models(args) => {
-            with_config(inputs, out, |config, out| models::run(&args, config, out))
-        }
+        Command::Models(args) => with_service(inputs, out, |it, out| models::run(&args, it, out)),
         Command::Cost(args) => {
-            with_config(inputs, out, |config, out| cost::run(&args, config, out))
+            with_service(inputs, out, |it, out| cost::run(&args, &it.config, out))
         }
         Command::Policy(command) => {
-            with_config(inputs, out, |config, out| policy::run(&command, config, out))
+            with_service(inputs, out, |it, out| policy::run(&command, &it.config, out))
         }
         Command::Diff(args) => diff::run(&args, inputs, out),
         Command::Prices(command) => prices::run(&command, inputs, out),

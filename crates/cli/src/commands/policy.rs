@@ -5,14 +5,15 @@ use opengeni_config::catalog::Catalog;
 use opengeni_config::contracts::{
     MalformedPolicy, ModelSource, ReasoningEffort, Source, TurnExecutionPolicyV1,
 };
+use opengeni_config::input::text::quote;
 use opengeni_config::policy::{self, PolicyError, Request, TurnRow, metadata};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::Verdict;
 use crate::loaded::unknown_model;
 use crate::output::{Output, escape_in_json, say, thousands};
 use crate::rows::{self, BadRow};
+use crate::{Verdict, codes};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -61,7 +62,8 @@ fn resolve(
 
 fn verify(path: &Path, catalog: &Catalog, out: &mut Output) -> anyhow::Result<Verdict> {
     let tally = rows::read(path, |text| {
-        let policy = read_policy(text).map_err(|error| BadRow::new("malformed-policy", error))?;
+        let policy =
+            read_policy(text).map_err(|error| BadRow::new(&codes::MALFORMED_POLICY, error))?;
         let row =
             TurnRow { model: &policy.product_model_id, reasoning_effort: policy.reasoning_effort };
         policy::verify(catalog, &policy, row).map(drop).map_err(|error| refusal(&policy, &error))
@@ -100,18 +102,17 @@ fn read_policy(row: &str) -> Result<TurnExecutionPolicyV1, MalformedPolicy> {
 fn refusal(policy: &TurnExecutionPolicyV1, error: &PolicyError) -> BadRow {
     match error {
         PolicyError::Drift(drift) => {
-            let mut row = BadRow::new(error.code(), error);
+            let mut row = BadRow::new(&codes::DEFINITION_DRIFT, error);
             row.fields = drift.keys();
             row
         }
         // The row is the policy's own, so a mismatch means that its id has become an alias.
         PolicyError::UnknownModel | PolicyError::TurnMismatch => {
-            let model = opengeni_config::input::text::quote(&policy.product_model_id);
-            BadRow::new(
-                PolicyError::UnknownModel.code(),
-                format!("{model} is no longer the id of a model"),
-            )
+            let model = quote(&policy.product_model_id);
+            BadRow::new(&codes::UNKNOWN_MODEL, format!("{model} is no longer the id of a model"))
         }
-        PolicyError::RequestedModelMismatch(_) => BadRow::new(error.code(), error),
+        PolicyError::RequestedModelMismatch(_) => {
+            BadRow::new(&codes::REQUESTED_MODEL_MISMATCH, error)
+        }
     }
 }

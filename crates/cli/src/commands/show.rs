@@ -1,6 +1,7 @@
 use opengeni_config::input::Map;
 use opengeni_config::input::text::escape;
-use opengeni_config::settings::{Settings, Variable};
+use opengeni_config::settings::names::OPENGENI_TEMPORAL_HOST;
+use opengeni_config::settings::{Settings, Value as Setting, Variable};
 use opengeni_config::{Env, Secret};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -73,7 +74,15 @@ impl Shown {
         } else if environment.embeds_secret(name) || repeats_a_secret(name, &environment.env) {
             json!(Secret::MASK)
         } else {
-            json!(config.get(variable.name))
+            match config.get(variable.name) {
+                // Some URLs go unchecked until they are used, and this may be a key in the wrong place.
+                Some(Setting::Url(url))
+                    if name != OPENGENI_TEMPORAL_HOST && url.parse().is_none() =>
+                {
+                    json!("<not a URL>")
+                }
+                value => json!(value),
+            }
         };
         let alias = if name == variable.name { String::new() } else { format!(", as {name}") };
         Self { value, source: environment.source(name) + &alias, is_set: true }

@@ -9,9 +9,9 @@ use opengeni_config::pricing::{Cost, CostError, MalformedUsage, Micros, Usage};
 use serde::{Deserialize, Serialize};
 
 use super::cost::Tariffs;
-use crate::Verdict;
 use crate::output::{Output, thousands};
 use crate::rows::{self, BadRow, Tally};
+use crate::{Verdict, codes};
 
 /// A provider's whole reply has this shape too.
 #[derive(Deserialize)]
@@ -54,7 +54,10 @@ pub(super) fn run(
         let (name, usage) = parse(text)?;
         let name = name.as_deref().or(default_model);
         let name = name.ok_or_else(|| {
-            BadRow::new("unknown-model", "the row names no model, and neither does the command")
+            BadRow::new(
+                &codes::UNKNOWN_MODEL,
+                "the row names no model, and neither does the command",
+            )
         })?;
         let (model, schedule) =
             tariffs.find(name).map_err(|(code, fault)| BadRow::new(code, fault))?;
@@ -62,7 +65,7 @@ pub(super) fn run(
             .cost(&usage)
             .ok()
             .filter(|cost| cost.total().0 <= MAX_SAFE_INTEGER - all.total_micros);
-        let cost = cost.ok_or_else(|| BadRow::new("overflow", CostError::Overflow))?;
+        let cost = cost.ok_or_else(|| BadRow::new(&codes::OVERFLOW, CostError::Overflow))?;
 
         all.add(&usage, &cost);
         match by_model.get_mut(model) {
@@ -85,7 +88,7 @@ pub(super) fn run(
 }
 
 fn parse(text: &str) -> Result<(Option<Cow<'_, str>>, Usage), BadRow> {
-    let malformed = |error: MalformedUsage| BadRow::new("malformed-usage", error);
+    let malformed = |error: MalformedUsage| BadRow::new(&codes::MALFORMED_USAGE, error);
     let row: Row<'_> = serde_json::from_str(text).map_err(|error| {
         if error.is_data() && text.starts_with('{') {
             malformed(MalformedUsage)
@@ -95,6 +98,13 @@ fn parse(text: &str) -> Result<(Option<Cow<'_, str>>, Usage), BadRow> {
     })?;
     // Without a `usage` object, the counts stand beside the model.
     let usage = row.usage.map_or_else(|| Usage::from_json(text), Ok).map_err(malformed)?;
+    if usage.total_tokens() > 0 && usage.requests().iter().all(|it| it.input == 0 && it.output == 0)
+    {
+        return Err(BadRow::new(
+            &codes::MALFORMED_USAGE,
+            "a total without input and output has no price",
+        ));
+    }
     Ok((row.model.map(|name| name.0), usage))
 }
 

@@ -43,6 +43,7 @@ const WINDOW: &str = "window";
 pub(super) fn run(path: &Path, config: &Config, out: &mut Output) -> anyhow::Result<Verdict> {
     let text = files::read(path)?;
     let source = source::parse(&text, path)?;
+    anyhow::ensure!(!source.is_empty(), "{} lists no providers", files::name(path));
     let mut audit = Audit::default();
     for models in config.catalog().models().chunk_by(|a, b| a.provider().id() == b.provider().id())
     {

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use crate::Verdict;
 use crate::args::Inputs;
-use crate::loaded::with_config;
+use crate::loaded::with_service;
 use crate::output::Output;
 
 #[derive(clap::Subcommand)]
@@ -27,7 +27,7 @@ pub(crate) fn run(command: &Command, inputs: &Inputs, out: &mut Output) -> anyho
     match command {
         Command::Import(args) => import::run(args, out),
         Command::Audit { file } => {
-            with_config(inputs, out, |config, out| audit::run(file, config, out))
+            with_service(inputs, out, |it, out| audit::run(file, &it.config, out))
         }
     }
 }

@@ -6,7 +6,7 @@ use opengeni_config::input::text::quote;
 use opengeni_config::settings::Variable;
 use opengeni_config::{Diagnostic, Env};
 
-use super::{Layer, Place};
+use super::{Layer, Place, is_secret_name};
 use crate::codes;
 use crate::findings::Findings;
 
@@ -14,6 +14,7 @@ use crate::findings::Findings;
 #[derive(Default)]
 pub(crate) struct Environment {
     pub(crate) workload: Option<String>,
+    pub(crate) namespace: Option<String>,
     pub(crate) env: Env,
     origins: Map<String, Origin>,
     /// Variables that are set, to a value that is not to be seen, each with its supplier.
@@ -54,8 +55,8 @@ impl Environment {
         Self { env, ..Self::default() }
     }
 
-    pub(super) fn for_workload(name: String) -> Self {
-        Self { workload: Some(name), ..Self::default() }
+    pub(super) fn for_workload(name: String, namespace: Option<&str>) -> Self {
+        Self { workload: Some(name), namespace: namespace.map(str::to_owned), ..Self::default() }
     }
 
     /// Sets a variable, and says so if that hides another value of a setting.
@@ -123,6 +124,14 @@ impl Environment {
 
     pub(crate) fn embeds_secret(&self, name: &str) -> bool {
         self.origins.get(name).is_some_and(|origin| origin.embeds_secret)
+    }
+
+    /// Whether a value that `name` is copied into becomes a secret.
+    pub(super) fn is_sensitive(&self, name: &str) -> bool {
+        let store = self.origins.get(name).and_then(|origin| origin.store.as_ref());
+        let is_kept_secret =
+            store.is_some_and(|store| store.is_secret) && Variable::named(name).is_none();
+        is_kept_secret || is_secret_name(name) || self.embeds_secret(name)
     }
 
     /// Where a variable that is set came from.

@@ -22,7 +22,8 @@ pub(super) struct Manifest {
 
 /// A container, in the workload that runs it.
 pub(super) struct Container<'a> {
-    pub(super) workload: &'a str,
+    /// With its namespace before it, if another workload has the same name.
+    pub(super) workload: Cow<'a, str>,
     pub(super) namespace: Option<&'a str>,
     pub(super) spec: &'a Yaml,
     pub(super) role: Role,
@@ -85,22 +86,41 @@ impl Manifest {
     }
 
     /// Each workload's main container: the one that runs the API or a worker, else the first.
-    pub(super) fn containers(&self) -> impl Iterator<Item = Container<'_>> {
-        self.objects().filter_map(|object| {
-            let pod = POD_PATHS
-                .map(|path| object.at(path))
-                .into_iter()
-                .find(|pod| !containers(pod).is_empty())?;
-            let workload = metadata(object, "name")?;
-            let spec = containers(pod).iter().min_by_key(|container| own_role(container))?;
-            // A migration job runs the API's image, and only its label says otherwise.
-            let label = |object: &Yaml| {
-                object.at(&["metadata", "labels", "app.kubernetes.io/component"]).text().map(role)
-            };
-            let role = label(pod)
-                .or_else(|| label(object))
-                .unwrap_or_else(|| own_role(spec).min(role(workload)));
-            Some(Container { workload, namespace: metadata(object, "namespace"), spec, role })
+    pub(super) fn containers(&self) -> Vec<Container<'_>> {
+        let mut containers: Vec<_> = self.objects().filter_map(Container::of).collect();
+        let mut namesakes = Map::<_, usize>::default();
+        for container in &containers {
+            *namesakes.entry(container.workload.clone()).or_default() += 1;
+        }
+        for container in containers.iter_mut().filter(|it| namesakes[&it.workload] > 1) {
+            container.workload =
+                format!("{}/{}", container.namespace.unwrap_or("default"), container.workload)
+                    .into();
+        }
+        containers
+    }
+}
+
+impl<'a> Container<'a> {
+    fn of(object: &'a Yaml) -> Option<Self> {
+        let pod = POD_PATHS
+            .map(|path| object.at(path))
+            .into_iter()
+            .find(|pod| !containers(pod).is_empty())?;
+        let workload = metadata(object, "name")?;
+        let spec = containers(pod).iter().min_by_key(|container| own_role(container))?;
+        // A migration job runs the API's image, and only its label says otherwise.
+        let label = |object: &Yaml| {
+            object.at(&["metadata", "labels", "app.kubernetes.io/component"]).text().map(role)
+        };
+        let role = label(pod)
+            .or_else(|| label(object))
+            .unwrap_or_else(|| own_role(spec).min(role(workload)));
+        Some(Self {
+            workload: workload.into(),
+            namespace: metadata(object, "namespace"),
+            spec,
+            role,
         })
     }
 }

@@ -27,6 +27,16 @@ pub(crate) struct Source {
 }
 
 impl Source {
+    /// Goes by the content, since `<(helm template …)` has no name to go by.
+    pub(crate) fn is_manifest(&self) -> bool {
+        let mut lines =
+            self.text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
+        lines.next().is_some_and(|first| {
+            first.starts_with(['-', '{'])
+                || first.split('=').next().is_some_and(|key| key.contains(':'))
+        }) && self.text.contains("kind")
+    }
+
     pub(crate) fn read(path: &std::path::Path) -> anyhow::Result<Self> {
         Ok(Self { name: files::name(path).into(), text: files::read(path)?.into() })
     }
@@ -75,7 +85,8 @@ pub(crate) fn combine(
 ) -> anyhow::Result<Vec<Environment>> {
     let mut reader = EnvFiles::new(is_secret_name);
     let mut layers = Vec::new();
-    for Source { name, text } in env_files {
+    for source @ Source { name, text } in env_files {
+        ensure!(!source.is_manifest(), "{name} looks like a manifest; read it with --manifest");
         let mut file = reader.read(text);
         for (line, diagnostic) in file.findings.drain(..) {
             findings.add(

@@ -7,12 +7,12 @@ use opengeni_config::input::text::{is_identifier, quote};
 use opengeni_config::input::{Code, MAX_VALUE_BYTES};
 use opengeni_config::settings::Variable;
 
+use super::Layer;
 use super::environment::{Environment, Origin, StoreName};
 use super::manifest::{Container, Manifest, Role, Store, Stored, Stores};
 use super::yaml::Yaml;
-use super::{Layer, is_secret_name};
 use crate::args::Inputs;
-use crate::codes::{BROKEN_REFERENCE, UNKNOWN_VALUE, UNQUOTED_VALUE, UNRESOLVED_REFERENCE};
+use crate::codes::{BROKEN_REFERENCE, INVALID_MANIFEST, UNKNOWN_VALUE, UNRESOLVED_REFERENCE};
 use crate::files::MAX_FILE_BYTES;
 use crate::findings::Findings;
 use crate::output::list;
@@ -28,13 +28,13 @@ pub(super) fn resolve_all(
     findings: &mut Findings,
 ) -> anyhow::Result<Vec<Environment>> {
     let is_picked = |container: &Container<'_>| match &inputs.workload {
-        Some(name) => container.workload == name,
+        Some(name) => container.workload == *name,
         None => container.role != Role::Other && may_be_opengeni(container),
     };
-    let mut picked: Vec<_> = manifest.containers().filter(is_picked).collect();
+    let mut picked: Vec<_> = manifest.containers().into_iter().filter(is_picked).collect();
     picked.sort_by_key(|container| container.role);
     if picked.is_empty() {
-        let all = list(manifest.containers().map(|container| container.workload));
+        let all = list(manifest.containers().into_iter().map(|container| container.workload));
         ensure!(!all.is_empty(), "{} has no workloads", manifest.name);
         let wanted = inputs
             .workload
@@ -47,8 +47,17 @@ pub(super) fn resolve_all(
     }
 
     let (stores, mut budget) = (manifest.stores(), MAX_FILE_BYTES);
+    // The files stand in for a Secret that is missing. Only if none is are they layers of their own.
+    let is_missing_one =
+        picked.iter().any(|container| missing_secret(container, &stores).is_some());
+    let (before, after) = if is_missing_one {
+        (&[][..], &[][..])
+    } else {
+        layers.split_at(inputs.files_before_manifest)
+    };
     let resolve = |container: &Container<'_>| {
-        let environment = Environment::for_workload(container.workload.to_owned());
+        let environment =
+            Environment::for_workload(container.workload.to_string(), container.namespace);
         let resolver = Resolver {
             manifest,
             stores: &stores,
@@ -58,9 +67,17 @@ pub(super) fn resolve_all(
             findings,
             budget: &mut budget,
         };
-        resolver.resolve(inputs.files_before_manifest)
+        resolver.resolve(before, after)
     };
     picked.iter().map(resolve).collect()
+}
+
+/// The position in `envFrom` of the first Secret that is not in the manifest.
+fn missing_secret(container: &Container<'_>, stores: &Stores<'_>) -> Option<usize> {
+    container.spec.at(&["envFrom"]).items().iter().position(|import| {
+        let name = reference(import, ["secretRef", "configMapRef"]).map(|(name, _)| name);
+        name.is_some_and(|name| name.is_secret && stores.get(&name, container.namespace).is_none())
+    })
 }
 
 /// Other charts in the same release have workers too. Temporal's sets its own variables one by one.
@@ -85,26 +102,22 @@ struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    fn resolve(mut self, files_before_manifest: usize) -> anyhow::Result<Environment> {
-        let imports = self.container.spec.at(&["envFrom"]).items();
-        let is_unseen_secret = |import: &Yaml| {
-            reference(import, ["secretRef", "configMapRef"])
-                .is_some_and(|(name, _)| name.is_secret && self.store(&name).is_none())
-        };
-        // The files stand in for the first Secret that is missing. Without one, they are layers.
+    fn resolve(mut self, before: &[Layer], after: &[Layer]) -> anyhow::Result<Environment> {
+        let [imports, entries] = ["envFrom", "env"].map(|key| {
+            let list = self.container.spec.at(&[key]);
+            if list.entries().next().is_some() {
+                self.flag(&INVALID_MANIFEST, None, list, format!("`{key}` is a map, not a list"));
+            }
+            list.items()
+        });
         let stand_in =
-            imports.iter().position(is_unseen_secret).filter(|_| !self.layers.is_empty());
-        let (before, after) = if stand_in.is_some() {
-            (&[][..], &[][..])
-        } else {
-            self.layers.split_at(files_before_manifest)
-        };
+            missing_secret(self.container, self.stores).filter(|_| !self.layers.is_empty());
 
         self.environment.add_layers(before, self.findings);
         for (index, import) in imports.iter().enumerate() {
             self.import(import, stand_in == Some(index))?;
         }
-        for entry in self.container.spec.at(&["env"]).items() {
+        for entry in entries {
             self.define(entry)?;
         }
         self.environment.add_layers(after, self.findings);
@@ -147,8 +160,17 @@ impl<'a> Resolver<'a> {
     }
 
     fn define(&mut self, entry: &Yaml) -> anyhow::Result<()> {
-        let Some(variable) = entry.at(&["name"]).text() else { return Ok(()) };
-        let from = entry.at(&["valueFrom"]);
+        let (variable, from) = (entry.at(&["name"]).text(), entry.at(&["valueFrom"]));
+        let has_stray_key =
+            entry.entries().any(|(key, _)| !matches!(key, "name" | "value" | "valueFrom"));
+        let has_both =
+            !from.is_null() && entry.at(&["value"]).text().is_some_and(|it| !it.is_empty());
+        let Some(variable) = variable.filter(|_| !has_stray_key && !has_both) else {
+            let predicate =
+                "an `env` entry must have a `name`, and only a `value` or a `valueFrom`";
+            self.flag(&INVALID_MANIFEST, None, entry, predicate.to_owned());
+            return Ok(());
+        };
         if from.is_null() {
             return self.expand(variable, entry);
         }
@@ -227,8 +249,7 @@ impl<'a> Resolver<'a> {
             }
             let found = self.environment.env.get(name);
             is_unresolved |= found.is_none();
-            embeds_secret |=
-                found.is_some() && (is_secret_name(name) || self.environment.embeds_secret(name));
+            embeds_secret |= found.is_some() && self.environment.is_sensitive(name);
             value.push_str(&found.map_or_else(|| format!("$({name})"), str::to_owned));
             if value.len() > MAX_VALUE_BYTES {
                 self.flag(
@@ -262,7 +283,7 @@ impl<'a> Resolver<'a> {
         embeds_secret: bool,
     ) {
         if !node.is_text_or_null() {
-            self.flag(&UNQUOTED_VALUE, Some(variable), node, "is not a YAML string".to_owned());
+            self.flag(&INVALID_MANIFEST, Some(variable), node, "is not a YAML string".to_owned());
         }
         let origin =
             Origin { place: self.manifest.place(node), store: store.cloned(), embeds_secret };
@@ -290,7 +311,7 @@ impl<'a> Resolver<'a> {
         self.findings.add(
             Diagnostic::new(code, variable, predicate),
             places,
-            Some(self.container.workload),
+            Some(&self.container.workload),
         );
     }
 }

@@ -34,15 +34,16 @@ pub(super) fn documents(Source { name, text }: &Source) -> anyhow::Result<Vec<Ya
         budget: serde_saphyr::budget! { max_documents: 100_000, enforce_alias_anchor_ratio: false },
     };
     serde_saphyr::from_multiple_with_options(text, options).map_err(|error| {
-        // Its message can quote the text, which may be a Secret's.
         let line = error.location().map(|at| format!(":{}", at.line())).unwrap_or_default();
+        // The scanner's messages are fixed phrases. Others can quote the text, which may be a Secret's.
         let cause = match error {
             Error::Budget { .. }
             | Error::AliasError { .. }
             | Error::AliasReplayLimitExceeded { .. } => {
-                "is past the limits on YAML nodes, depth or aliases"
+                "is past the limits on YAML nodes, depth or aliases".to_owned()
             }
-            _ => "is not valid YAML",
+            Error::ExternalMessage { msg, .. } => format!("is not valid YAML: {msg}"),
+            _ => "is not valid YAML".to_owned(),
         };
         anyhow!("cannot read {name}{line}: it {cause}")
     })

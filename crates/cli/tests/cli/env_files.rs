@@ -46,6 +46,7 @@ fn an_input_is_never_dropped_in_silence() {
         ("policy verify --env-file -", "only one input can be `-`"),
         ("check --workload api", "needs a manifest"),
         ("check --env-file wide.env", "line 1 is not UTF-8"),
+        ("check --env-file chart.yaml", "read it with --manifest"),
         ("check --manifest -", "has no workloads"),
     ] {
         let run = desk.run(words);
@@ -63,4 +64,12 @@ fn an_endless_file_is_refused() {
         let run = desk.run(&format!("{words} /dev/zero"));
         assert!(run.status == 2 && run.stderr.contains("larger than"), "{words}: {}", run.stderr);
     }
+}
+
+#[test]
+fn a_swallowed_assignment_is_reported_and_not_shown() {
+    let desk = Desk::new();
+    desk.write("a.env", "export OPENGENI_SERVICE_NAME=api OPENGENI_ACCESS_KEY=hunter2");
+    assert_eq!(desk.findings("--env-file a.env"), ["swallowed-assignment a.env:1"]);
+    assert!(!desk.run("show --env-file a.env").stdout.contains("hunter2"));
 }

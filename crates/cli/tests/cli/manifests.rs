@@ -77,7 +77,7 @@ fn what_kubernetes_would_refuse_is_reported() {
     let desk = with_pod(stores, &format!("env: [{}]", variables.join(", ")));
     assert_eq!(
         desk.findings("--manifest m.yaml"),
-        ["broken-reference m.yaml:9", "broken-reference m.yaml:4", "unquoted-value m.yaml:4"]
+        ["broken-reference m.yaml:9", "broken-reference m.yaml:4", "invalid-manifest m.yaml:4"]
     );
 }
 
@@ -122,6 +122,7 @@ fn bombs_and_broken_yaml_are_refused_without_quoting_them() {
     for (desk, cause) in [
         (with_pod(&aliases, "env: []"), "past the limits"),
         (with_pod("a: \"hunter2 limit", "env: []"), "not valid YAML"),
+        (with_pod("a:\n\tb: hunter2", "env: []"), "tab"),
         (with_pod("", &doubling), "more than 64 MiB"),
     ] {
         let run = desk.run("check --manifest m.yaml");
@@ -131,4 +132,70 @@ fn bombs_and_broken_yaml_are_refused_without_quoting_them() {
             run.stderr
         );
     }
+}
+
+#[test]
+fn variables_that_are_not_entries_are_refused() {
+    for env in [
+        "{A: b}",
+        "[{name: A, vaule: b}]",
+        "[{value: b}]",
+        "[{name: A, value: b, valueFrom: {fieldRef: {}}}]",
+    ] {
+        assert_eq!(
+            with_pod("", &format!("env: {env}")).findings("--manifest m.yaml"),
+            ["invalid-manifest m.yaml:4"],
+            "{env}"
+        );
+    }
+}
+
+#[test]
+fn a_stand_in_reaches_only_the_workloads_that_take_the_secret() {
+    let worker = "kind: Pod\nmetadata: {name: w}\nspec: {containers: [{name: worker, env: [{name: OPENGENI_AUTH_REQUIRED, value: '1'}]}]}";
+    let desk = with_pod(worker, "envFrom: [{secretRef: {name: s}}]");
+    assert_eq!(
+        desk.findings("--manifest m.yaml --env-file runtime.env"),
+        ["missing-variable m.yaml:8"]
+    );
+}
+
+#[test]
+fn any_key_of_a_secret_stays_hidden_in_what_is_built_from_it() {
+    let container = "envFrom: [{secretRef: {name: s}}], env: [{name: OPENGENI_OPENAI_BASE_URL, value: 'https://h.example/$(pw)'}]";
+    let desk = with_pod("kind: Secret\nmetadata: {name: s}\nstringData: {pw: hunter2}", container);
+    assert_eq!(value(&desk, "--manifest m.yaml", "OPENAI_BASE_URL"), "<redacted>");
+    assert!(
+        desk.run("models gpt-5.6-sol --manifest m.yaml")
+            .stdout
+            .contains("base URL           <redacted>")
+    );
+}
+
+#[test]
+fn a_diff_does_not_guess_at_a_registry_that_it_cannot_see() {
+    let desk = with_pod(
+        "",
+        "env: [{name: OPENGENI_MODEL_PROVIDERS_JSON, valueFrom: {secretKeyRef: {name: v1, key: k}}}]",
+    );
+    desk.write("n.yaml", desk.read("m.yaml").replace("v1", "v2"));
+    let diff = desk.json("diff m.yaml n.yaml");
+    assert_eq!(
+        diff["changes"],
+        json!([{"variable": "OPENGENI_MODEL_PROVIDERS_JSON", "change": "changed"}])
+    );
+    assert_eq!(diff["unknown"], json!(["OPENGENI_MODEL_PROVIDERS_JSON"]));
+    assert!(!desk.run("diff m.yaml n.yaml").stdout.contains("still verifies"));
+}
+
+#[test]
+fn workloads_of_one_name_are_told_apart_by_namespace() {
+    let other = "kind: Pod\nmetadata: {name: opengeni-api, namespace: prod}\nspec: {containers: [{name: api, env: [{name: OPENGENI_WEB_SEARCH_ENABLED, value: '0'}]}]}";
+    let desk = with_pod(other, "env: []");
+    assert_eq!(desk.findings("--manifest m.yaml"), [""; 0]);
+    assert_eq!(desk.run("diff m.yaml m.yaml").status, 0);
+    assert_eq!(
+        value(&desk, "--manifest m.yaml --workload prod/opengeni-api", "WEB_SEARCH_ENABLED"),
+        false
+    );
 }
