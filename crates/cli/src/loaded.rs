@@ -80,10 +80,10 @@ impl Loaded {
         if let Some(workload) =
             self.first.environment.workload.as_ref().filter(|_| !self.others.is_empty())
         {
-            note(format_args!("this is {workload}; --workload picks another"));
+            note!("this is {workload}; --workload picks another");
         }
         if !self.findings.sorted().is_empty() {
-            note(format_args!("`opengeni-config check` reports {}", self.findings.summary()));
+            note!("`opengeni-config check` reports {}", self.findings.summary());
         }
     }
 }

@@ -19,6 +19,12 @@ macro_rules! say {
 }
 pub(crate) use say;
 
+/// Writes a note to standard error.
+macro_rules! note {
+    ($($text:tt)+) => { $crate::output::remark(opengeni_config::Severity::Note, &format_args!($($text)+)) };
+}
+pub(crate) use note;
+
 /// A stream that remembers its first error and drops what follows, so that printing needs no `?`
 /// and a closed pipe does not change a command's verdict.
 pub(crate) struct Output {
@@ -120,11 +126,7 @@ pub(crate) fn complain(message: impl Display) {
     remark(Severity::Error, &message);
 }
 
-pub(crate) fn note(message: impl Display) {
-    remark(Severity::Note, &message);
-}
-
-fn remark(severity: Severity, message: &dyn Display) {
+pub(crate) fn remark(severity: Severity, message: &dyn Display) {
     let mut out = Output::stderr();
     let style = out.color(severity);
     say!(out, "{style}{}{style:#}: {}", severity.as_str(), escape(&message.to_string()));

@@ -102,16 +102,16 @@ pub(super) fn run(args: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
         escape_in_json(&serde_json::to_string(&[entry])?, |c| matches!(c, '\'' | '$' | '#' | '`'));
     check(&registry, &key_variable)?;
     if id != args.provider {
-        note(format_args!(
+        note!(
             "the registry cannot take the id {}, so the provider is {}",
             quote(&args.provider),
             quote(&id)
-        ));
+        );
     }
     for (remark, models) in remarks {
-        note(format_args!("{remark}, for {}: {}", count(models.len(), "model"), list(models)));
+        note!("{remark}, for {}: {}", count(models.len(), "model"), list(models));
     }
-    note(format_args!("put the provider's key in {key_variable}"));
+    note!("put the provider's key in {key_variable}");
     say!(out, "{registry}");
     Ok(Verdict::Sound)
 }
@@ -136,7 +136,7 @@ fn base_url<'a>(args: &'a Args, provider: &'a Provider<'_>) -> anyhow::Result<&'
     );
     Ok(url
         .strip_suffix("/chat/completions")
-        .inspect(|root| note(format_args!("the base URL is cut to {root}")))
+        .inspect(|root| note!("the base URL is cut to {root}"))
         .unwrap_or(url))
 }
 
@@ -145,9 +145,9 @@ fn api(provider: &Provider<'_>) -> &'static str {
         Some("@ai-sdk/openai" | "@ai-sdk/azure") => "responses",
         None | Some("@ai-sdk/openai-compatible" | "@openrouter/ai-sdk-provider") => "chat",
         Some(client) => {
-            note(format_args!(
+            note!(
                 "the source reaches this provider with {client}; check that the base URL serves OpenAI's Chat Completions"
-            ));
+            );
             "chat"
         }
     }
@@ -162,9 +162,7 @@ fn key_variable(id: &str, provider: &Provider<'_>) -> String {
         .cloned()
         .unwrap_or_else(|| format!("{}_API_KEY", id.to_uppercase().replace('-', "_")));
     if !is_identifier(&name) {
-        note(format_args!(
-            "a shell cannot set {name}; if one starts your services, change `apiKeyEnv`"
-        ));
+        note!("a shell cannot set {name}; if one starts your services, change `apiKeyEnv`");
     }
     name
 }
@@ -240,7 +238,7 @@ fn check(registry: &str, key_variable: &str) -> anyhow::Result<()> {
         Ok(config) => config
             .warnings()
             .iter()
-            .for_each(|warning| note(format_args!("{}; {}", warning.message(), warning.hint()))),
+            .for_each(|warning| note!("{}; {}", warning.message(), warning.hint())),
         Err(report) => bail!(
             "the result would not load: {}",
             list(report.errors().map(opengeni_config::Diagnostic::message))

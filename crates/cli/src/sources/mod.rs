@@ -2,10 +2,12 @@
 
 mod environment;
 mod manifest;
+mod resolver;
 mod workload;
 mod yaml;
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use anyhow::ensure;
@@ -37,7 +39,11 @@ impl Source {
         }) && self.text.contains("kind")
     }
 
-    pub(crate) fn read(path: &std::path::Path) -> anyhow::Result<Self> {
+    pub(crate) fn read_all(paths: &[PathBuf]) -> anyhow::Result<Vec<Self>> {
+        paths.iter().map(|path| Self::read(path)).collect()
+    }
+
+    pub(crate) fn read(path: &Path) -> anyhow::Result<Self> {
         Ok(Self { name: files::name(path).into(), text: files::read(path)?.into() })
     }
 }
@@ -68,8 +74,7 @@ struct Layer {
 
 /// One environment, or one for each workload of a manifest that runs the API or a worker.
 pub(crate) fn read(inputs: &Inputs, findings: &mut Findings) -> anyhow::Result<Vec<Environment>> {
-    let env_files =
-        inputs.env_files.iter().map(|path| Source::read(path)).collect::<Result<Vec<_>, _>>()?;
+    let env_files = Source::read_all(&inputs.env_files)?;
     let manifest = inputs.manifest.as_deref().map(Source::read).transpose()?;
     if env_files.is_empty() && manifest.is_none() && inputs.workload.is_none() {
         return Ok(vec![Environment::of(Env::from_process())]);

@@ -1,0 +1,120 @@
+mod compare;
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use opengeni_config::Severity;
+use opengeni_config::input::text::escape;
+
+use self::compare::{Breaking, Change, Diff, How};
+use super::show::as_text;
+use crate::Verdict;
+use crate::args::Inputs;
+use crate::findings::Findings;
+use crate::loaded::Loaded;
+use crate::output::{Output, count, list, note, say};
+use crate::sources::{self, Source};
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The env file or manifest that is deployed
+    old: PathBuf,
+    /// The one that is to replace it
+    new: PathBuf,
+}
+
+pub(crate) fn run(args: &Args, inputs: &Inputs, out: &mut Output) -> anyhow::Result<Verdict> {
+    ensure!(
+        inputs.manifest.is_none(),
+        "diff takes its two manifests as arguments, not with --manifest"
+    );
+    let (old, new) = (Source::read(&args.old)?, Source::read(&args.new)?);
+    ensure!(
+        old.is_manifest() == new.is_manifest(),
+        "diff compares two env files or two manifests, not one of each"
+    );
+    let shared = Source::read_all(&inputs.env_files)?;
+    let (old, new) = (load(&old, &shared, inputs)?, load(&new, &shared, inputs)?);
+    if old.has_errors() {
+        note!(
+            "the old configuration does not load ({}), so only its sound parts are compared",
+            old.findings.summary()
+        );
+    }
+    if let warnings @ 1.. = new.findings.count(Severity::Warning) {
+        note!(
+            "`opengeni-config check` reports {} for the new configuration",
+            count(warnings, "warning")
+        );
+    }
+    if let Some(source) = new.first.environment.unseen_source() {
+        note!("what {source} sets is not compared; --env-file can stand in for it");
+    }
+
+    let diff = Diff::new(&old, &new);
+    if out.is_json() {
+        out.json(&diff)?;
+    } else {
+        print(&diff, out);
+    }
+    Ok(Verdict::of(diff.ok))
+}
+
+fn load(source: &Source, shared: &[Source], inputs: &Inputs) -> anyhow::Result<Loaded> {
+    let mut findings = Findings::default();
+    let inputs = Inputs { files_before_manifest: shared.len(), ..inputs.clone() };
+    let environments = if source.is_manifest() {
+        sources::combine(shared, Some(source), &inputs, &mut findings)?
+    } else {
+        sources::combine(
+            &[shared, std::slice::from_ref(source)].concat(),
+            None,
+            &inputs,
+            &mut findings,
+        )?
+    };
+    Loaded::of(environments, findings)
+}
+
+fn print(diff: &Diff<'_>, out: &mut Output) {
+    out.heading(if diff.changes.is_empty() { "No setting changed." } else { "Changed settings" });
+    for Change { variable, how } in diff.changes.values() {
+        let how = match how {
+            // Long values are cut, and may then look alike.
+            How::Visibly { old, new } if as_text(old) == as_text(new) => "changed".to_owned(),
+            How::Visibly { old, new } => format!("{} -> {}", as_text(old), as_text(new)),
+            How::Unseen { change } => (*change).to_owned(),
+        };
+        say!(out, "  {}: {}", escape(variable), escape(&how));
+    }
+    if !diff.added.is_empty() {
+        say!(out);
+        out.heading("New models");
+        diff.added.iter().for_each(|model| say!(out, "  {}", escape(model)));
+    }
+    say!(out);
+    if !diff.breaking.is_empty() {
+        out.heading(&format!(
+            "Accepted turns would fail for {}",
+            count(diff.breaking.len(), "model")
+        ));
+        for Breaking { model, fields, lost_aliases } in diff.breaking.values() {
+            let aliases = if lost_aliases.is_empty() {
+                String::new()
+            } else {
+                format!(" ({})", list(lost_aliases))
+            };
+            say!(out, "  {}: {}{}", escape(model), list(fields), escape(&aliases));
+        }
+    }
+    if !diff.unknown.is_empty() {
+        out.heading("Accepted turns also depend on values that are not in the manifests");
+        diff.unknown.iter().for_each(|variable| say!(out, "  {variable}"));
+    } else if diff.ok {
+        out.heading("Every accepted turn still verifies.");
+    }
+    if !diff.diagnostics.is_empty() {
+        diff.diagnostics.iter().for_each(|finding| finding.print(out));
+        out.heading("The new configuration does not load.");
+    }
+}
