@@ -127,3 +127,9 @@ fn a_cost_serialises_with_its_items() {
         })
     );
 }
+
+#[test]
+fn micros_display_as_exact_dollars() {
+    let shown = [0, 1, 2_500_000, 1_234_567_890].map(|micros| Micros(micros).to_string());
+    assert_eq!(shown, ["$0.00", "$0.000001", "$2.50", "$1234.56789"]);
+}

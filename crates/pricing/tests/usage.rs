@@ -60,3 +60,9 @@ fn an_error_does_not_quote_the_input() {
     let error = serde_json::from_str::<Usage>(r#"{"inputTokens": "hunter2"}"#).unwrap_err();
     assert!(!error.to_string().contains("hunter2"));
 }
+
+#[test]
+fn one_count_of_the_sdk_is_enough_for_its_spelling_to_win() {
+    let usage = Usage::from_value(&json!({"inputTokens": 90, "output_tokens": 10}));
+    assert_eq!(usage, Ok(Tokens { input: 90, cached: 0, output: 0 }.into()));
+}

@@ -33,8 +33,9 @@ pub(super) fn some(rng: &mut Rng, before: &Variables, env: &Variables) -> Vec<Ca
     let catalog = config.catalog();
     let names: Vec<_> =
         catalog.with_codex().models().iter().flat_map(Model::names).map(Id::as_str).collect();
-    let any_name =
-        |rng: &mut Rng| if rng.u8(..5) == 0 { pick(rng, MODELS) } else { pick(rng, &names) };
+    let any_name = |rng: &mut Rng| {
+        if names.is_empty() || rng.u8(..5) == 0 { pick(rng, MODELS) } else { pick(rng, &names) }
+    };
     let name = any_name(rng);
     // With subscriptions off, the reference throws if the overlay would repeat a registry's name.
     let is_overlay_whole = catalog.with_codex().models().len() == catalog.models().len() + 3;

@@ -93,7 +93,10 @@ fn schema() {
     let desk = Desk::new();
     let schemas = desk.json("schema");
     assert_eq!(schemas.as_object().unwrap().len(), 7);
-    let reasoning = &schemas["OPENGENI_MODEL_PROVIDERS_JSON"]["definitions"]["Reasoning"];
+    let definitions = &schemas["OPENGENI_MODEL_PROVIDERS_JSON"]["definitions"];
+    let shapes = json!([{"$ref": "#/definitions/Rates"}, {"$ref": "#/definitions/Schedule"}]);
+    assert_eq!(definitions["Pricing"]["oneOf"], shapes);
+    let reasoning = &definitions["Reasoning"];
     assert!(reasoning["required"].as_array().unwrap().contains(&json!("defaultEffort")));
     assert!(reasoning["properties"]["defaultEffort"].to_string().contains("null"));
     assert_snapshot!(desk.transcript(&["schema OPENGENI_MODEL_PRICING_JSON"]));
