@@ -69,7 +69,11 @@ fn refusal(case: &Case, error: &Diagnostic) -> Option<&'static str> {
         {
             "warm-rate"
         }
-        _ if says(&["does not send"]) && text.contains("constructor") => "plain-names",
+        _ if says(&["`constructor`"])
+            || (says(&["does not send"]) && text.contains("constructor")) =>
+        {
+            "plain-names"
+        }
         _ => return None,
     })
 }

@@ -172,7 +172,8 @@ fn value(rng: &mut Rng, variable: &Variable) -> String {
         (_, OPENGENI_OPENAI_ALLOWED_REASONING_EFFORTS) => list(rng, EFFORTS),
         (_, OPENGENI_SANDBOX_PREPARATION_PROFILES) => list(rng, &["azure", "GitHub", "none"]),
         (_, OPENGENI_DOCKER_EXPOSED_PORTS) => list(rng, &["80", "8e3", "0x50", "65535"]),
-        (Kind::List, _) => list(rng, &["HOME", "PATH", "GH_TOKEN", OPENGENI_OPENAI_MODEL]),
+        // No setting's name: the reference quotes a faulty entry, and the recorder would blame that setting.
+        (Kind::List, _) => list(rng, &["HOME", "PATH", "GH_TOKEN", "TF_VAR_zone"]),
         (_, OPENGENI_MODEL_PRICING_JSON) => json!({ pick(rng, MODELS): rates(rng) }).to_string(),
         (Kind::Json, _) => variable.default.to_owned(),
         (_, name) if name.ends_with("_URL") || name.ends_with("_ENDPOINT") => url(rng),
