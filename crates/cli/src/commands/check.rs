@@ -26,7 +26,8 @@ pub(crate) fn run(args: &Args, inputs: &Inputs, out: &mut Output) -> anyhow::Res
     let is_denied = args.deny_warnings && loaded.findings.count(Severity::Warning) > 0;
     let ok = !loaded.has_errors() && !is_denied;
     loaded.findings.report(ok, out)?;
-    if !out.is_json()
+    if ok
+        && !out.is_json()
         && !loaded.first.environment.env.names().any(|name| name.starts_with("OPENGENI_"))
     {
         say!(out, "No OPENGENI_ variable is set, so these are the defaults.");
