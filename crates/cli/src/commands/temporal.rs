@@ -28,7 +28,9 @@ pub(crate) fn ping(inputs: &Inputs, out: &mut Output) -> anyhow::Result<Verdict>
     findings.retain(|it| {
         it.diagnostic.variables().iter().any(|name| name.starts_with("OPENGENI_TEMPORAL_"))
     });
-    findings.iter().for_each(|finding| finding.print(&mut Output::stderr()));
+    for finding in &findings {
+        finding.print(&mut Output::stderr());
+    }
 
     let options = loaded.first.config.temporal();
     let outcome =
