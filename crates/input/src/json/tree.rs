@@ -51,7 +51,9 @@ impl<'de> Deserialize<'de> for Json<'de> {
     }
 }
 
+/// Transparent, because `NUMBER_KEY` can only be read as a plain string.
 #[derive(Deserialize)]
+#[serde(transparent)]
 struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
 #[derive(Clone, Copy)]
