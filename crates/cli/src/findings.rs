@@ -63,6 +63,10 @@ impl Findings {
         self.kept[severity as usize]
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.by_diagnostic.is_empty()
+    }
+
     /// Errors first.
     pub(crate) fn sorted(&self) -> Vec<&Finding> {
         let mut findings: Vec<_> = self.by_diagnostic.values().collect();

@@ -82,7 +82,7 @@ impl Loaded {
         {
             note!("this is {workload}; --workload picks another");
         }
-        if !self.findings.sorted().is_empty() {
+        if !self.findings.is_empty() {
             note!("`opengeni-config check` reports {}", self.findings.summary());
         }
     }

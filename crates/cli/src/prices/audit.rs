@@ -7,7 +7,7 @@ use opengeni_config::input::text::escape;
 use opengeni_config::pricing::{Micros, Rates, Schedule, Tier};
 use serde::Serialize;
 
-use super::convert::{Boundary, Converter};
+use super::convert::Converter;
 use super::source::{self, Source};
 use crate::output::{Output, count, say, thousands};
 use crate::{Verdict, files};
@@ -104,8 +104,7 @@ impl<'a> Audit<'a> {
             );
         }
 
-        let mut converter =
-            Converter { boundary: Boundary::Exclusive, margin_bps: None, losses: Vec::new() };
+        let mut converter = Converter::default();
         let Some(theirs) = listed.cost.as_ref().and_then(|cost| converter.schedule(cost)) else {
             return model.pricing().map_or(Ok(()), |_| Err("the source has no price for it"));
         };

@@ -29,6 +29,7 @@ pub(super) enum Loss {
     Dropped(String),
 }
 
+#[derive(Default)]
 pub(super) struct Converter {
     pub(super) boundary: Boundary,
     pub(super) margin_bps: Option<u64>,
@@ -100,8 +101,7 @@ mod tests {
     use super::*;
 
     fn micros(dollars: &str) -> Option<(u64, bool)> {
-        let mut converter =
-            Converter { boundary: Boundary::Exclusive, margin_bps: None, losses: Vec::new() };
+        let mut converter = Converter::default();
         let micros = converter.micros(serde_json::from_str(dollars).unwrap())?;
         Some((micros, converter.losses.is_empty()))
     }
