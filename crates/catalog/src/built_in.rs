@@ -45,7 +45,11 @@ pub(crate) fn provider(
     // If the choice of provider is faulty, this may be the URL of the other.
     let url = url.as_ref().filter(|_| report.is_readable(OPENGENI_OPENAI_PROVIDER));
     let flag = |code, predicate| {
-        report.push(Diagnostic::new(code, [Variable::name_in(variable, env)], predicate))
+        report.push_if_readable(Diagnostic::new(
+            code,
+            [Variable::name_in(variable, env)],
+            predicate,
+        ))
     };
     Provider {
         label: Some(label.to_owned()),

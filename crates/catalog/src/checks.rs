@@ -28,7 +28,7 @@ pub(crate) fn run(
     if catalog.default_context().input_budget_tokens == 0 {
         let variables = [OPENGENI_CONTEXT_WINDOW_TOKENS, OPENGENI_CONTEXT_RESERVED_OUTPUT_TOKENS];
         let predicate = "leaves no room for input once the output reserve is taken";
-        report.push(Diagnostic::new(&codes::NO_ROOM_FOR_INPUT, variables, predicate));
+        report.push_if_readable(Diagnostic::new(&codes::NO_ROOM_FOR_INPUT, variables, predicate));
     }
     // This also builds the overlay, so that the first turn does not have to.
     let catalog = catalog.for_turns();
@@ -59,7 +59,8 @@ fn require_prices(
                 "has no price for {}, which it needs when {switch} is {mode}",
                 quote(model.id())
             );
-            Diagnostic::new(&codes::MISSING_PRICE, [OPENGENI_MODEL_PRICING_JSON, switch], predicate)
+            Diagnostic::unmet(&codes::MISSING_PRICE, [OPENGENI_MODEL_PRICING_JSON], predicate)
+                .given([switch])
         });
     }
 }
@@ -82,8 +83,9 @@ fn check_default_model(catalog: &Catalog, settings: &Models, report: &mut Report
         }
         Some(_) => return,
     };
-    let variables = [OPENGENI_OPENAI_MODEL, OPENGENI_MODEL_PROVIDERS_JSON];
-    report.push(Diagnostic::new(&codes::STRAY_DEFAULT_MODEL, variables, predicate));
+    let warning =
+        Diagnostic::unmet(&codes::STRAY_DEFAULT_MODEL, [OPENGENI_MODEL_PROVIDERS_JSON], predicate);
+    report.push_if_readable(warning.about(OPENGENI_OPENAI_MODEL));
 }
 
 fn check_built_in_ids(catalog: &Catalog, settings: &Models, report: &mut Report) {
@@ -106,7 +108,7 @@ fn check_built_in_ids(catalog: &Catalog, settings: &Models, report: &mut Report)
         } else {
             OPENGENI_OPENAI_ALLOWED_MODELS
         };
-        report.push(Diagnostic::new(&codes::SUSPECT_MODEL_ID, [variable], predicate));
+        report.push_if_readable(Diagnostic::new(&codes::SUSPECT_MODEL_ID, [variable], predicate));
     }
 }
 
@@ -114,7 +116,7 @@ fn check_overridden_ids(catalog: &Catalog, overridden: &Set<String>, report: &mu
     for name in overridden.iter().filter(|name| catalog.get(name).is_none()).take(MAX_SEARCHES) {
         if let Some(meant) = typo_of(name, catalog.models().iter().map(id)) {
             let predicate = format!("prices an id that is nearly {}", quote(meant));
-            report.push(Diagnostic::new(
+            report.push_if_readable(Diagnostic::new(
                 &codes::SUSPECT_MODEL_ID,
                 [OPENGENI_MODEL_PRICING_JSON],
                 predicate,

@@ -8,7 +8,7 @@ use opengeni_input::codes::{INVALID_FIELD, MISSING_KEY};
 use opengeni_input::json::checks::{no_empty_entry, portable_names, single_line_values, slug};
 use opengeni_input::json::{Entry, Node};
 use opengeni_input::text::{is_identifier, quote};
-use opengeni_input::{Env, Map, Secret, Set, js};
+use opengeni_input::{Diagnostic, Env, Map, Secret, Set, js};
 use opengeni_pricing::{PriceList, Schedule};
 use opengeni_settings::codes::DUPLICATE_ID;
 use opengeni_settings::names::OPENGENI_CONTEXT_RESERVED_OUTPUT_TOKENS;
@@ -222,9 +222,10 @@ impl<'a> Registry<'a> {
             return None;
         };
         let named = is_key_name(variable).then_some(variable);
-        node.flag_with(&codes::MISSING_PROVIDER_KEY, named.as_slice(), || {
+        node.report(&codes::MISSING_PROVIDER_KEY, |code| {
             let state = if found.is_some() { "is not usable text" } else { "is not set" };
-            format!("takes its key from {}, which {state}", named.unwrap_or("a variable"))
+            let source = named.unwrap_or("a variable");
+            Diagnostic::unmet(code, named, format!("takes its key from {source}, which {state}"))
         });
         None
     }

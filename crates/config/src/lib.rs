@@ -30,6 +30,7 @@ mod warnings;
 pub use config::Config;
 pub use opengeni_catalog as catalog;
 pub use opengeni_contracts as contracts;
+pub use opengeni_contracts::Release;
 pub use opengeni_input as input;
 pub use opengeni_input::{Diagnostic, Env, Report, Secret, Severity};
 pub use opengeni_policy as policy;

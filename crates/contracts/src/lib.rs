@@ -19,6 +19,7 @@ mod connection;
 mod entitlements;
 mod identity;
 mod modes;
+mod release;
 mod repository;
 mod turn_policy;
 
@@ -34,5 +35,6 @@ pub use identity::{DefinitionVersion, Id, InvalidValue};
 pub use modes::{
     BillingMode, PlanMode, ProductAccessMode, ReasoningEffort, SandboxBackend, WireApi,
 };
+pub use release::Release;
 pub use repository::RepositorySelection;
 pub use turn_policy::{MalformedPolicy, ModelSource, Source, TurnExecutionPolicyV1};

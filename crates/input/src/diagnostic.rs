@@ -60,38 +60,79 @@ macro_rules! codes {
     };
 }
 
+/// The part that a variable plays in a finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// Its own value is wrong. That value may be a secret in the wrong place.
+    Faulty,
+    /// A rule needs it to be set, or set otherwise.
+    Wanted,
+    /// Its value brings the rule into play, and is not wrong in itself.
+    Given,
+}
+
 /// One finding about an environment. It never holds a rejected value or key, because people paste
 /// secrets into the wrong place.
 ///
 /// ```
-/// use opengeni_input::{Diagnostic, codes};
+/// use opengeni_input::{Diagnostic, Role, codes};
 ///
 /// let finding = Diagnostic::new(&codes::WRONG_TYPE, ["SERVERS"], "must be text").at("/0/id");
 /// assert_eq!(finding.message(), "SERVERS at /0/id must be text");
+/// assert!(finding.variables_in(Role::Faulty).eq(["SERVERS"]));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Diagnostic {
     code: &'static Code,
     variables: Vec<String>,
+    /// One for each variable.
+    roles: Vec<Role>,
+    is_unmet: bool,
     path: String,
     predicate: Cow<'static, str>,
     hint: Cow<'static, str>,
 }
 
 impl Diagnostic {
-    /// The first of `variables` is the one to change, and `predicate` completes a sentence about it.
+    /// A finding about values that are wrong in themselves. `predicate` completes a sentence whose
+    /// subject is the first variable.
     pub fn new<'a>(
         code: &'static Code,
-        variables: impl IntoIterator<Item = &'a str>,
+        faulty: impl IntoIterator<Item = &'a str>,
         predicate: impl Into<Cow<'static, str>>,
     ) -> Self {
-        Self {
+        let finding = Self {
             code,
-            variables: variables.into_iter().map(str::to_owned).collect(),
+            variables: Vec::new(),
+            roles: Vec::new(),
+            is_unmet: false,
             path: String::new(),
             predicate: predicate.into(),
             hint: code.hint.into(),
-        }
+        };
+        finding.adding(Role::Faulty, faulty)
+    }
+
+    /// A finding that setting one of `wanted` can resolve. The list is empty where the variable's
+    /// name is not safe to show.
+    pub fn unmet<'a>(
+        code: &'static Code,
+        wanted: impl IntoIterator<Item = &'a str>,
+        predicate: impl Into<Cow<'static, str>>,
+    ) -> Self {
+        Self { is_unmet: true, ..Self::new(code, [], predicate) }.adding(Role::Wanted, wanted)
+    }
+
+    /// Adds the variables that bring the rule into play.
+    #[must_use]
+    pub fn given<'a>(self, variables: impl IntoIterator<Item = &'a str>) -> Self {
+        self.adding(Role::Given, variables)
+    }
+
+    fn adding<'a>(mut self, role: Role, variables: impl IntoIterator<Item = &'a str>) -> Self {
+        self.variables.extend(variables.into_iter().map(str::to_owned));
+        self.roles.resize(self.variables.len(), role);
+        self
     }
 
     /// Points into the first variable's JSON.
@@ -108,10 +149,12 @@ impl Diagnostic {
         self
     }
 
-    /// Makes `variable` the one that the finding is about.
+    /// Makes `variable` the subject. It is [faulty](Role::Faulty), unless the finding is
+    /// [unmet](Self::is_unmet) and so asks for another.
     #[must_use]
     pub fn about(mut self, variable: &str) -> Self {
         self.variables.insert(0, variable.to_owned());
+        self.roles.insert(0, if self.is_unmet { Role::Given } else { Role::Faulty });
         self
     }
 
@@ -128,6 +171,18 @@ impl Diagnostic {
     /// Every variable involved, starting with the one to change.
     pub fn variables(&self) -> &[String] {
         &self.variables
+    }
+
+    /// The variables that play `role`.
+    pub fn variables_in(&self, role: Role) -> impl Iterator<Item = &str> {
+        let parts = self.variables.iter().zip(&self.roles);
+        parts.filter(move |(_, own)| **own == role).map(|(name, _)| name.as_str())
+    }
+
+    /// Whether a rule lacks something, as opposed to a value being wrong. A source that could not
+    /// be seen may yet supply it.
+    pub fn is_unmet(&self) -> bool {
+        self.is_unmet
     }
 
     /// A JSON pointer into the first variable. It is empty for the value as a whole.

@@ -20,7 +20,7 @@ mod report;
 mod secret;
 pub mod text;
 
-pub use diagnostic::{Code, Diagnostic, Severity};
+pub use diagnostic::{Code, Diagnostic, Role, Severity};
 pub use env::Env;
 pub use keyword::{Keyword, UnknownKeyword};
 pub use report::{Reading, Report};

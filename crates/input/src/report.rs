@@ -46,16 +46,20 @@ impl Report {
         Self::with_limit(100)
     }
 
+    /// Adds a finding.
+    pub fn push(&mut self, finding: Diagnostic) {
+        self.push_with(finding.severity(), || finding);
+    }
+
     /// Adds a finding, unless it involves a variable that could not be read: it would only echo
     /// that failure, since rules then see a default in the variable's place.
-    pub fn push(&mut self, finding: Diagnostic) {
+    pub fn push_if_readable(&mut self, finding: Diagnostic) {
         if finding.variables().iter().all(|variable| self.is_readable(variable)) {
-            self.push_with(finding.severity(), || finding);
+            self.push(finding);
         }
     }
 
-    /// Adds a finding of this `severity` whether or not its variables could be read. Past the limit
-    /// it is counted without being built.
+    /// As [`push`](Self::push), but past the limit the finding is counted without being built.
     pub fn push_with(&mut self, severity: Severity, finding: impl FnOnce() -> Diagnostic) {
         let tally = if severity == Severity::Error { &mut self.errors } else { &mut self.others };
         if tally.kept < self.limit {
@@ -78,7 +82,7 @@ impl Report {
     fn merge(&mut self, variable: &str, findings: Self) {
         let has_errors = findings.has_errors();
         for finding in findings.kept {
-            self.push(finding.about(variable));
+            self.push_if_readable(finding.about(variable));
         }
         self.errors.omitted += findings.errors.omitted;
         self.others.omitted += findings.others.omitted;
@@ -90,7 +94,7 @@ impl Report {
     /// Adds an error that leaves its first variable without a usable value.
     pub fn reject(&mut self, error: Diagnostic) {
         let variable = error.variables().first().cloned();
-        self.push(error);
+        self.push_if_readable(error);
         self.unreadable.extend(variable.filter(|_| self.errors.omitted == 0));
     }
 

@@ -36,9 +36,10 @@ impl When<'_> {
             [] => String::new(),
             _ => format!("(or {}) ", alternatives.join(" and ")),
         };
-        let variables = [&[variable], alternatives, self.variables].concat();
+        let wanted = [&variable].into_iter().chain(alternatives).copied();
         let predicate = format!("{unless}must be set when {}", self.text);
-        report.push(Diagnostic::new(&codes::MISSING_VARIABLE, variables, predicate));
+        let error = Diagnostic::unmet(&codes::MISSING_VARIABLE, wanted, predicate);
+        report.push_if_readable(error.given(self.variables.iter().copied()));
     }
 }
 
@@ -51,7 +52,11 @@ pub(crate) fn both_or_neither(pair: [(&str, bool); 2], switches: &[&str], report
 }
 
 pub(crate) fn conflict(variables: &[&str], predicate: impl Into<String>, report: &mut Report) {
-    report.push(Diagnostic::new(&codes::CONFLICT, variables.iter().copied(), predicate.into()));
+    report.push_if_readable(Diagnostic::unmet(
+        &codes::CONFLICT,
+        variables.iter().copied(),
+        predicate.into(),
+    ));
 }
 
 pub(crate) fn check(settings: &Settings, report: &mut Report) {

@@ -17,7 +17,7 @@ impl ConnectionOptions {
         match self.host_and_port() {
             Err(_) => {
                 let predicate = "is not a plain `host` or `host:port`";
-                report.push(Diagnostic::new(
+                report.push_if_readable(Diagnostic::new(
                     &codes::TEMPORAL_ADDRESS,
                     [OPENGENI_TEMPORAL_HOST],
                     predicate,
@@ -25,9 +25,12 @@ impl ConnectionOptions {
             }
             Ok((Host::Domain(host), _)) if is_cloud(&host) && !has_credential => {
                 let certificate = OPENGENI_TEMPORAL_TLS_CLIENT_CERTIFICATE_BASE64;
-                let variables = [OPENGENI_TEMPORAL_API_KEY, certificate, OPENGENI_TEMPORAL_HOST];
+                let wanted = [OPENGENI_TEMPORAL_API_KEY, certificate];
                 let predicate = "or a client certificate is needed for Temporal Cloud";
-                report.push(Diagnostic::new(&codes::TEMPORAL_CREDENTIALS, variables, predicate));
+                report.push_if_readable(
+                    Diagnostic::unmet(&codes::TEMPORAL_CREDENTIALS, wanted, predicate)
+                        .given([OPENGENI_TEMPORAL_HOST]),
+                );
             }
             Ok(_) => {}
         }
@@ -50,7 +53,11 @@ fn check_key(tls: &Tls, report: &mut Report) {
         Some(key) if !is_sendable(key) => "has a character that cannot go in a header",
         _ => return,
     };
-    report.push(Diagnostic::new(&codes::TEMPORAL_API_KEY, [OPENGENI_TEMPORAL_API_KEY], predicate));
+    report.push_if_readable(Diagnostic::new(
+        &codes::TEMPORAL_API_KEY,
+        [OPENGENI_TEMPORAL_API_KEY],
+        predicate,
+    ));
 }
 
 fn check_files(Tls { root_ca, identity, .. }: &Tls, report: &mut Report) {
@@ -80,7 +87,7 @@ fn check_files(Tls { root_ca, identity, .. }: &Tls, report: &mut Report) {
                 format!("is not a PEM file with a {wanted}"),
             )
         };
-        report.push(finding);
+        report.push_if_readable(finding);
     }
 }
 

@@ -25,7 +25,13 @@ const CHOSEN_SECRETS: [&str; 8] = [
 pub(super) fn check(settings: &Settings, catalog: &Catalog, report: &mut Report) {
     let Settings { service, access, billing, database, models, .. } = settings;
     let mut warn = |code: &'static Code, variables: &[&str], predicate: &'static str| {
-        report.push(Diagnostic::new(code, variables.iter().copied(), predicate));
+        let (subject, others) = (variables.first().copied(), variables.iter().copied().skip(1));
+        let finding = if code == &codes::SHORT_SECRET {
+            Diagnostic::new(code, subject, predicate)
+        } else {
+            Diagnostic::unmet(code, subject, predicate)
+        };
+        report.push_if_readable(finding.given(others));
     };
     if settings.is_desktop_stream_degraded() {
         let variables = [

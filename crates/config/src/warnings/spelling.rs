@@ -22,7 +22,11 @@ pub(super) fn check(name: &str, text: &str, report: &mut Report) {
         return;
     }
     if REMOVED.contains(&name) {
-        report.push(Diagnostic::new(&codes::REMOVED_VARIABLE, [name], "is no longer read"));
+        report.push_if_readable(Diagnostic::new(
+            &codes::REMOVED_VARIABLE,
+            [name],
+            "is no longer read",
+        ));
     } else if has_prefix || suggestion(name).is_some() {
         report.push_with(Severity::Warning, || {
             let warning = Diagnostic::new(

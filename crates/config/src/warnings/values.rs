@@ -63,12 +63,12 @@ fn check_content(name: &str, text: &str, report: &mut Report) {
         }
         _ => return,
     };
-    report.push(Diagnostic::new(code, [name], predicate));
+    report.push_if_readable(Diagnostic::new(code, [name], predicate));
 }
 
 pub(super) fn check_secret(name: &str, text: &str, report: &mut Report) {
     if js::trim(text) != text {
-        report.push(Diagnostic::new(
+        report.push_if_readable(Diagnostic::new(
             &codes::PADDED_SECRET,
             [name],
             "starts or ends with whitespace or a line end",
@@ -84,13 +84,13 @@ fn check_text(name: &str, text: &str, report: &mut Report) {
         inside.is_some_and(|inside| !inside.contains(close))
     };
     if [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')].into_iter().any(is_wrapped) {
-        report.push(Diagnostic::new(
+        report.push_if_readable(Diagnostic::new(
             &codes::QUOTED_VALUE,
             [name],
             "has quotes that are part of its value",
         ));
     } else if text.contains("e+") && js::number(text).is_some() {
-        report.push(Diagnostic::new(
+        report.push_if_readable(Diagnostic::new(
             &codes::EXPONENT_FORM,
             [name],
             "is text, but looks like a number in exponent form",

@@ -144,6 +144,13 @@ impl<'a> Node<'a> {
         });
     }
 
+    /// Reports a finding that `build` makes, at this value.
+    pub fn report(&self, code: &'static Code, build: impl FnOnce(&'static Code) -> Diagnostic) {
+        self.findings
+            .borrow_mut()
+            .push_with(code.severity, || build(code).at(self.place.pointer()));
+    }
+
     fn flag_type(&self, expected: &str) {
         self.flag_with(&codes::WRONG_TYPE, &[], || strict::wrong_type(expected, self.value));
     }

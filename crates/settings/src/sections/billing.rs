@@ -54,7 +54,9 @@ impl Billing {
         }
         let mut require_an_entry = |table, mode| {
             let predicate = format!("must have an entry when {mode} is static");
-            report.push(Diagnostic::new(&codes::MISSING_VARIABLE, [table, mode], predicate));
+            report.push_if_readable(
+                Diagnostic::unmet(&codes::MISSING_VARIABLE, [table], predicate).given([mode]),
+            );
         };
         if self.usage_limits_mode == PlanMode::Static
             && self.static_usage_limits == UsageLimits::default()

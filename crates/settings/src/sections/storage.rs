@@ -175,7 +175,7 @@ impl ObjectStorage {
         if let Some(text) = self.gcs_credentials_json.as_ref().map(Secret::expose)
             && let Err(error) = serde_json::from_str::<IgnoredAny>(text)
         {
-            report.push(
+            report.push_if_readable(
                 json::syntax_error(text, &error)
                     .about(OPENGENI_OBJECT_STORAGE_GCS_CREDENTIALS_JSON),
             );
