@@ -4,7 +4,8 @@ use std::fmt::Write;
 use std::fs;
 
 use anyhow::ensure;
-use opengeni_config::settings::{Settings, Variable};
+use opengeni_config::input::Keyword;
+use opengeni_config::settings::{Release, Settings, Variable};
 use serde::Deserialize;
 use similar::TextDiff;
 
@@ -32,30 +33,53 @@ pub(crate) fn run(check: bool) -> anyhow::Result<()> {
 }
 
 fn variables() -> anyhow::Result<String> {
+    let release = Release::default();
     let mut page = format!(
         "# Variables\n\n{NOTICE}\n\n\
          A blank value counts as unset. A switch takes `true`, `1`, `yes`, `y` or `on`, and their opposites, in any\n\
          letter case. A number takes any spelling that JavaScript does, such as `1.05e+06`, up to 2^53 − 1.\n\
-         Each heading is the name of a type in `opengeni-settings`.\n"
+         Each heading is the name of a type in `opengeni-settings`.\n\n\
+         `{}` chooses the release whose settings are read. It takes {}.\n\
+         The default is {release}.\n",
+        Release::VARIABLE,
+        Variable::RELEASE.takes(release),
     );
     for section in Settings::SECTIONS {
         writeln!(page, "\n## {}\n\n{}\n", section.name, section.doc)?;
         writeln!(page, "| Variable | Takes | Default | Meaning |\n| --- | --- | --- | --- |")?;
-        for variable @ Variable { name, kind, doc, .. } in section.variables {
-            let default = match variable.default {
+        for variable @ Variable { name, doc, .. } in section.variables {
+            let takes = by_release(variable, |release| variable.takes(release));
+            let default = by_release(variable, |release| match variable.default(release) {
                 "" => String::new(),
                 long if long.len() > 80 => "see `opengeni-config explain`".to_owned(),
                 default => format!("`{}`", default.replace('|', "\\|")),
-            };
+            });
             let secret = if variable.is_secret { ", secret" } else { "" };
             let fallbacks = match variable.fallbacks {
                 [] => String::new(),
                 names => format!(" Falls back on `{}`.", names.join("`, then `")),
             };
-            writeln!(page, "| `{name}` | {kind}{secret} | {default} | {doc}{fallbacks} |")?;
+            let releases: Vec<_> = variable.releases().map(Release::as_str).collect();
+            let only = if releases == Release::WORDS {
+                String::new()
+            } else {
+                format!(" Only in {}.", releases.join(" and "))
+            };
+            writeln!(page, "| `{name}` | {takes}{secret} | {default} | {doc}{fallbacks}{only} |")?;
         }
     }
     Ok(page)
+}
+
+/// One text, or that of each release which changed it.
+fn by_release(variable: &Variable, text: impl Fn(Release) -> String) -> String {
+    let mut texts: Vec<_> = variable.releases().map(|release| (release, text(release))).collect();
+    texts.dedup_by(|(_, later), (_, earlier)| later == earlier);
+    if let [(_, only)] = &texts[..] {
+        return only.clone();
+    }
+    let lines: Vec<_> = texts.iter().map(|(release, text)| format!("{release}: {text}")).collect();
+    lines.join("<br>")
 }
 
 /// Asks the command, as some codes are its own.

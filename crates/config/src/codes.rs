@@ -10,6 +10,9 @@ opengeni_input::codes! {
     /// A variable that an earlier release read has no effect any more.
     REMOVED_VARIABLE = Warning("removed-variable", "remove it");
 
+    /// A variable belongs to a later release than the one in use, so it is not read.
+    LATER_VARIABLE = Warning("later-variable", "set OPENGENI_CONFIG_RELEASE to the release that the deployment runs");
+
     /// A text value looks like a number in exponent form. Helm writes an unquoted id that way.
     EXPONENT_FORM = Warning("exponent-form", "put the value in quotes in the Helm values, or use --set-string");
 

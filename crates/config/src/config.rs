@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use opengeni_catalog::{Catalog, Model};
+use opengeni_contracts::Release;
 use opengeni_input::{Diagnostic, Env, Report};
 use opengeni_pricing::{Schedule, WarmRates};
 use opengeni_settings::names::*;
@@ -51,6 +52,11 @@ impl Config {
 
         let warnings = report.warnings().cloned().collect();
         Self(Arc::new(Parts { settings, catalog, warm_rates, temporal, warnings }))
+    }
+
+    /// The release that the deployment runs, as `OPENGENI_CONFIG_RELEASE` names it.
+    pub fn release(&self) -> Release {
+        self.0.settings.release
     }
 
     /// The settings, by section.

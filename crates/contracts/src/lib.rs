@@ -17,6 +17,7 @@ mod attribution;
 mod capabilities;
 mod connection;
 mod entitlements;
+mod first_party_tool;
 mod identity;
 mod modes;
 mod release;
@@ -31,6 +32,7 @@ pub use capabilities::{
 };
 pub use connection::{ConnectionKind, ConnectionRef, ResourceKind, SelectedResource, SubjectScope};
 pub use entitlements::{Entitlement, Entitlements, UsageLimits};
+pub use first_party_tool::{FirstPartyTool, UnknownTool};
 pub use identity::{DefinitionVersion, Id, InvalidValue};
 pub use modes::{
     BillingMode, PlanMode, ProductAccessMode, ReasoningEffort, SandboxBackend, WireApi,

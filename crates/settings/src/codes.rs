@@ -4,6 +4,10 @@ opengeni_input::codes! {
     /// A variable's text is not of its kind: a number, a switch, a URL, one of a few words.
     INVALID_VALUE = Error("invalid-value", "`opengeni-config explain` with the variable's name says what it takes");
 
+    /// A value is valid in another release than the one in use, which is 0.6.9 unless
+    /// `OPENGENI_CONFIG_RELEASE` says otherwise.
+    OTHER_RELEASE_VALUE = Error("other-release-value", "set OPENGENI_CONFIG_RELEASE to the release that the deployment runs");
+
     /// One setting needs another, which is unset or blank.
     MISSING_VARIABLE = Error("missing-variable", "set it, or turn off what needs it");
 
@@ -19,6 +23,9 @@ opengeni_input::codes! {
     /// A URL is valid, but its scheme is not `http` or `https`. In `host:4318`, the host is read
     /// as the scheme.
     NOT_A_WEB_URL = Warning("not-a-web-url", "start it with http:// or https://");
+
+    /// A list has an entry that OpenGeni does not know, and skips.
+    UNKNOWN_ENTRY = Warning("unknown-entry", "correct the entry's spelling, or take it out of the list");
 
     /// An MCP server has the id `opengeni`. The built-in server takes its place, and its URL,
     /// headers and approval rule are ignored.

@@ -1,28 +1,34 @@
 //! Turns one declaration of each setting into its field, its name, its metadata and its loading.
 
-use opengeni_input::{Env, Reading, Report};
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer};
-
-use crate::Variable;
-use crate::formats::Format;
-
 /// Declares sections. One setting reads:
 ///
 /// ```text
 /// /// One line of documentation.
-/// VARIABLE | FALLBACK => field: Type as Format = "default",
+/// #[since(RELEASE)]
+/// #[removed(RELEASE)]
+/// VARIABLE | FALLBACK => field: Type as Format [range(1, 9)] = "default";
+///     from RELEASE [range(0, 9)] = "another default",
 /// ```
 ///
-/// The fallbacks, the [`Format`] and the default may be left out; most types are their own format.
-/// `checked by method` after a section names the method that holds its rules.
+/// Only the documentation, the variable and the field are required. Most types are their own
+/// [`Format`](crate::formats::Format). The brackets name a constructor of [`Bounds`](crate::Bounds).
+/// Each `from` clause gives what changes in that release, oldest first.
+///
+/// A whole section can be `since` or `removed` too. After it, `completed by` names a method that
+/// fills in defaults which depend on other settings, and `checked by` one that holds its rules.
 macro_rules! sections {
     ($(
         #[doc = $section_doc:literal]
+        $(#[since($section_since:ident)])?
+        $(#[removed($section_removed:ident)])?
         pub struct $section:ident {$(
             #[doc = $doc:literal]
-            $variable:ident $(| $fallback:ident)* => $field:ident: $type:ty $(as $format:ty)? $(= $default:expr)?,
-        )+} $(checked by $check:ident)?
+            $(#[since($since:ident)])?
+            $(#[removed($removed:ident)])?
+            $variable:ident $(| $fallback:ident)* => $field:ident: $type:ty $(as $format:ty)?
+            $([$($bounds:tt)+])? $(= $default:expr)?
+            $(; from $from:ident $([$($new_bounds:tt)+])? $(= $new_default:expr)?)*,
+        )+} $(completed by $complete:ident)? $(checked by $check:ident)?
     )+) => {
         pub(crate) mod names {$($(
             #[doc = $doc]
@@ -36,49 +42,71 @@ macro_rules! sections {
             pub struct $section {$(
                 #[doc = $doc]
                 #[doc = concat!("\n\nFrom `", stringify!($variable), "`.")]
+                $(#[doc = concat!("Read since [`", stringify!($since), "`](crate::Release::", stringify!($since), ").")])?
+                $(#[doc = concat!("No longer read in [`", stringify!($removed), "`](crate::Release::", stringify!($removed), ").")])?
                 pub $field: $type,
             )+}
 
             impl $section {
+                const RELEASES: $crate::release::Span = $crate::release::Span::ALL
+                    $(.since($crate::Release::$section_since))?
+                    $(.removed($crate::Release::$section_removed))?;
+
+                $(pub(crate) const $variable: $crate::Variable = $crate::Variable {
+                    section: stringify!($section),
+                    fallbacks: &[$(stringify!($fallback)),*],
+                    releases: Self::RELEASES
+                        $(.since($crate::Release::$since))?
+                        $(.removed($crate::Release::$removed))?,
+                    changes: &[$($crate::variable::Change {
+                        from: $crate::Release::$from,
+                        bounds: sections!(@option $($crate::Bounds::$($new_bounds)+)?),
+                        default: sections!(@option $($new_default)?),
+                    }),*],
+                    $(first_bounds: $crate::Bounds::$($bounds)+,)?
+                    $(first_default: $default,)?
+                    ..$crate::Variable::of::<sections!(@format $type $(, $format)?)>(stringify!($variable), $doc)
+                };)+
+
                 pub(crate) const SECTION: $crate::Section = $crate::Section {
                     name: stringify!($section),
                     doc: $section_doc.trim_ascii(),
-                    variables: &[$($crate::Variable {
-                        name: stringify!($variable),
-                        fallbacks: &[$(stringify!($fallback)),*],
-                        kind: <sections!(@format $type $(, $format)?) as $crate::formats::Format>::KIND,
-                        default: sections!(@default $($default)?),
-                        is_secret: <sections!(@format $type $(, $format)?) as $crate::formats::Format>::IS_SECRET,
-                        doc: $doc.trim_ascii(),
-                    }),+],
+                    variables: &[$(Self::$variable),+],
                 };
 
-                /// Loads this section alone, with the rules that involve no other.
+                /// Loads this section alone, with the rules that involve no other. It follows the
+                /// release that `env` chooses.
                 pub fn load(env: &$crate::Env) -> Result<Self, $crate::Report> {
                     let mut report = $crate::Report::default();
-                    let section = Self::read(env, &mut report);
+                    let source = $crate::source::Source::new(env, &mut report);
+                    let section = Self::read(Self::SECTION.variables, source, &mut report);
                     report.into_result(section)
                 }
 
-                pub(crate) fn read(env: &$crate::Env, report: &mut $crate::Report) -> Self {
-                    #[derive(serde::Deserialize)]
-                    struct Fields {$(
-                        $field: Option<$crate::declare::Parsed<sections!(@format $type $(, $format)?)>>,
-                    )+}
-
-                    let variables = Self::SECTION.variables;
-                    let fields: Fields = $crate::declare::parse(variables, &[$(stringify!($field)),+], env, report);
-                    let section = Self {$(
-                        $field: $crate::declare::settle(
-                            fields.$field,
-                            stringify!($variable),
-                            sections!(@default $($default)?),
-                            env,
-                            report,
-                        ),
-                    )+};
-                    $(section.$check(report);)?
+                /// The release's defaults, with those of `variables` that are set in their place.
+                pub(crate) fn read<'a>(
+                    variables: impl IntoIterator<Item = &'a $crate::Variable>,
+                    source: $crate::source::Source<'_>,
+                    report: &mut $crate::Report,
+                ) -> Self {
+                    let mut section = Self::defaults(source.release).clone();
+                    for variable in variables {
+                        match variable.name {
+                            $(stringify!($variable) => source
+                                .assign::<sections!(@format $type $(, $format)?)>(&mut section.$field, variable, report),)+
+                            _ => {}
+                        }
+                    }
+                    $(section.$complete(source, report);)?
+                    $(section.$check(source.release, report);)?
                     section
+                }
+
+                fn defaults(release: $crate::Release) -> &'static Self {
+                    static DEFAULTS: $crate::release::PerRelease<$section> = $crate::release::PerRelease::new();
+                    DEFAULTS.get_or_init(release, || Self {$(
+                        $field: Self::$variable.default_value::<sections!(@format $type $(, $format)?)>(release),
+                    )+})
                 }
 
                 pub(crate) fn get(&self, variable: &str) -> Option<$crate::Value<'_>> {
@@ -94,46 +122,7 @@ macro_rules! sections {
     };
     (@format $type:ty) => { $type };
     (@format $type:ty, $format:ty) => { $format };
-    (@default) => { "" };
-    (@default $default:expr) => { $default };
+    (@option) => { None };
+    (@option $value:expr) => { Some($value) };
 }
 pub(crate) use sections;
-
-/// A field as envy fills it. It keeps a fault rather than failing, because envy stops at the first
-/// error and quotes the value.
-pub(crate) struct Parsed<F: Format>(Reading<F::Value>);
-
-impl<'de, F: Format> Deserialize<'de> for Parsed<F> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer).map(|text| Self(F::read(&text)))
-    }
-}
-
-/// Fills a section's fields from the variables that are set. They are picked by exact name and
-/// passed by field, since envy ignores letter case and panics on any variable that is not UTF-8.
-#[expect(clippy::expect_used, reason = "no input can make envy refuse these fields")]
-pub(crate) fn parse<T: DeserializeOwned>(
-    variables: &[Variable],
-    fields: &[&str],
-    env: &Env,
-    report: &mut Report,
-) -> T {
-    let set = variables.iter().zip(fields).filter_map(|(variable, field)| {
-        Some(((*field).to_owned(), variable.read(env, report)?.to_owned()))
-    });
-    envy::from_iter(set).expect("every field is optional and takes any text")
-}
-
-/// A field's value, or its default if it is unset or faulty.
-#[expect(clippy::expect_used, reason = "defaults are constants, and every load reads them")]
-pub(crate) fn settle<F: Format>(
-    parsed: Option<Parsed<F>>,
-    variable: &'static str,
-    default: &str,
-    env: &Env,
-    report: &mut Report,
-) -> F::Value {
-    let value =
-        parsed.and_then(|Parsed(reading)| report.accept(Variable::name_in(variable, env), reading));
-    value.unwrap_or_else(|| F::read(default).into_value().expect("a default is valid"))
-}

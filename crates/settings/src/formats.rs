@@ -4,18 +4,27 @@ use std::marker::PhantomData;
 use std::num::NonZeroU64;
 use std::time::Duration;
 
-use opengeni_contracts::ReasoningEffort;
+use opengeni_contracts::{ReasoningEffort, Release};
 use opengeni_input::{Diagnostic, Keyword, Reading, Secret, UrlText, js, text};
 use serde::Serialize;
 
-use crate::{Kind, PreparationProfile, Value, codes};
+use crate::{Bounds, Kind, PreparationProfile, Value, codes};
 
 pub(crate) trait Format {
     type Value;
     const KIND: Kind;
     const IS_SECRET: bool = false;
+    const IS_TRIMMED: bool = false;
+    /// The limits of a setting that declares none.
+    const BOUNDS: Bounds = Bounds::None;
+    /// The words that the value, or each entry of it, may be in some release.
+    const WORDS: &[&str] = &[];
 
-    /// `text` is empty only as the default of a setting that has none.
+    fn is_word_in(_word: &str, _release: Release) -> bool {
+        true
+    }
+
+    /// `text` is within its bounds. It is empty only as the default of a setting that has none.
     fn read(text: &str) -> Reading<Self::Value>;
     fn show(value: &Self::Value) -> Option<Value<'_>>;
 }
@@ -36,6 +45,13 @@ impl<F: Format> Format for Option<F> {
     type Value = Option<F::Value>;
     const KIND: Kind = F::KIND;
     const IS_SECRET: bool = F::IS_SECRET;
+    const IS_TRIMMED: bool = F::IS_TRIMMED;
+    const BOUNDS: Bounds = F::BOUNDS;
+    const WORDS: &[&str] = F::WORDS;
+
+    fn is_word_in(word: &str, release: Release) -> bool {
+        F::is_word_in(word, release)
+    }
 
     #[inline]
     fn read(text: &str) -> Reading<Self::Value> {
@@ -57,6 +73,23 @@ impl Format for String {
 
     fn show(value: &Self) -> Option<Value<'_>> {
         Some(Value::Text(value.into()))
+    }
+}
+
+/// Text without the whitespace around it.
+pub(crate) struct Trimmed;
+
+impl Format for Trimmed {
+    type Value = String;
+    const KIND: Kind = Kind::Text;
+    const IS_TRIMMED: bool = true;
+
+    fn read(text: &str) -> Reading<String> {
+        String::read(text)
+    }
+
+    fn show(value: &String) -> Option<Value<'_>> {
+        String::show(value)
     }
 }
 
@@ -94,9 +127,10 @@ pub(crate) struct Url;
 impl Format for Url {
     type Value = UrlText;
     const KIND: Kind = Kind::Url;
+    const IS_TRIMMED: bool = true;
 
     fn read(text: &str) -> Reading<UrlText> {
-        let url = UrlText::from(js::trim(text));
+        let url = UrlText::from(text);
         match url.parse().as_ref().map(url::Url::scheme) {
             Some("http" | "https") => Reading::of(url),
             Some(_) => Reading::of(url).with(Diagnostic::new(
@@ -104,7 +138,10 @@ impl Format for Url {
                 [],
                 "is not a web URL",
             )),
-            None => Reading::refused(invalid("a URL with a scheme, such as https://")),
+            None => Reading::refused(
+                invalid(Kind::Url.description())
+                    .with_hint("write the whole address, as in https://example.com"),
+            ),
         }
     }
 
@@ -115,10 +152,11 @@ impl Format for Url {
 
 /// Implements [`Format`] for values that show as their own JSON.
 macro_rules! plain_formats {
-    ($($format:ty => $value:ty, $kind:expr, $read:expr;)+) => {$(
+    ($($format:ty => $value:ty, $kind:expr, $read:expr $(, $bounds:expr)?;)+) => {$(
         impl Format for $format {
             type Value = $value;
             const KIND: Kind = $kind;
+            $(const BOUNDS: Bounds = $bounds;)?
 
             fn read(text: &str) -> Reading<$value> {
                 $read(text)
@@ -132,102 +170,90 @@ macro_rules! plain_formats {
 }
 pub(crate) use plain_formats;
 
+/// A fraction that is moved into 0.3 to 0.9.
 pub(crate) struct Ratio;
 pub(crate) struct VariableNames;
-pub(crate) struct PackageSpec;
-pub(crate) struct SchemaName;
 
 plain_formats! {
-    bool => bool, Kind::Boolean, boolean;
-    u16 => u16, Kind::Port, port;
-    u64 => u64, Kind::Integer { minimum: 0 }, |text| expecting(js::whole_number(text), Self::KIND);
-    NonZeroU64 => NonZeroU64, Kind::Integer { minimum: 1 },
-        |text| expecting(js::whole_number(text).and_then(NonZeroU64::new), Self::KIND);
+    bool => bool, Kind::Boolean, |text| converted::<Self>(switch(text));
+    u16 => u16, Kind::Port, |text| converted::<Self>(port(text)), Bounds::range(1, 65_535);
+    u64 => u64, Kind::Integer, |text| converted::<Self>(js::whole_number(text)), Bounds::at_least(0);
+    NonZeroU64 => NonZeroU64, Kind::Integer,
+        |text| converted::<Self>(js::whole_number(text).and_then(NonZeroU64::new)), Bounds::at_least(1);
+    f64 => f64, Kind::Ratio, |text| converted::<Self>(js::number(text));
     Ratio => f64, Kind::Ratio, ratio;
-    PackageSpec => String, Kind::Text, package_spec;
-    SchemaName => String, Kind::Text, schema_name;
     Vec<String> => Vec<String>, Kind::List, |text| Reading::of(entries(text).map(str::to_owned).collect());
-    Vec<u16> => Vec<u16>, Kind::List,
-        |text| expecting(entries(text).map(port_number).collect(), "ports from 1 to 65535, between commas");
-    Vec<ReasoningEffort> => Vec<ReasoningEffort>, Kind::List, keyword_list;
+    Vec<u16> => Vec<u16>, Kind::List, ports;
     Vec<PreparationProfile> => Vec<PreparationProfile>, Kind::List, profiles;
     VariableNames => Vec<String>, Kind::List, variable_names;
 }
 
-fn boolean(text: &str) -> Reading<bool> {
+fn converted<F: Format>(value: Option<F::Value>) -> Reading<F::Value> {
+    expecting(value, F::KIND.description())
+}
+
+pub(crate) fn switch(text: &str) -> Option<bool> {
     let is_one_of =
         |words: [&str; 5]| words.iter().any(|word| js::trim(text).eq_ignore_ascii_case(word));
     let is_on = is_one_of(["true", "1", "yes", "y", "on"]);
-    expecting(
-        (is_on || is_one_of(["false", "0", "no", "n", "off"])).then_some(is_on),
-        Kind::Boolean,
-    )
+    (is_on || is_one_of(["false", "0", "no", "n", "off"])).then_some(is_on)
 }
 
-fn port_number(text: &str) -> Option<u16> {
+fn port(text: &str) -> Option<u16> {
     u16::try_from(js::whole_number(text)?).ok().filter(|&port| port > 0)
 }
 
-fn port(text: &str) -> Reading<u16> {
-    if text.starts_with("tcp://") {
-        return Reading::refused(invalid(Kind::Port).with_hint(
-            "tcp://… comes from a Kubernetes service link: set this variable yourself, \
-             or set `enableServiceLinks: false` on the pod",
-        ));
-    }
-    expecting(port_number(text), Kind::Port)
+fn ports(text: &str) -> Reading<Vec<u16>> {
+    list_of(text, port, "ports from 1 to 65535, between commas", "write them as in 3000,8080")
 }
 
 fn ratio(text: &str) -> Reading<f64> {
     let (least, most) = (0.3, 0.9);
-    match js::number(text).filter(|ratio| ratio.is_finite()) {
+    match js::number(text) {
         Some(ratio) if !(least..=most).contains(&ratio) => Reading::of(ratio.clamp(least, most))
             .with(Diagnostic::new(
                 &codes::CLAMPED_RATIO,
                 [],
                 format!("is outside {least} to {most}"),
             )),
-        ratio => expecting(ratio, Kind::Ratio),
+        ratio => converted::<Ratio>(ratio),
     }
 }
 
-fn package_spec(text: &str) -> Reading<String> {
-    let is_number = |part: &str| {
-        part.bytes().all(|b| b.is_ascii_digit()) && (part == "0" || part.starts_with(|c| c != '0'))
-    };
-    let is_exact = |version: &str| version.split('.').map(is_number).eq([true; 3]);
-    let spec =
-        text.strip_prefix("@opengeni/ogtool@").is_some_and(is_exact).then(|| text.to_owned());
-    expecting(spec, "`@opengeni/ogtool@` and an exact version, such as 1.2.3")
-}
-
-fn schema_name(text: &str) -> Reading<String> {
-    let name = (text.is_empty() || text::is_identifier(js::trim(text))).then(|| text.to_owned());
-    expecting(name, "letters, digits and `_`, starting with no digit")
-}
-
-fn entries(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn entries(text: &str) -> impl Iterator<Item = &str> {
     text.split(',').map(js::trim).filter(|entry| !entry.is_empty())
 }
 
-fn keyword_list<T: Keyword>(text: &str) -> Reading<Vec<T>> {
-    match entries(text).map(T::from_word).collect() {
-        Ok(words) => Reading::of(words),
-        Err(_) => Reading::refused(invalid(format_args!("a list of: {}", T::WORDS.join(", ")))),
+fn list_of<T>(
+    text: &str,
+    entry: impl Fn(&str) -> Option<T>,
+    expected: &str,
+    hint: &'static str,
+) -> Reading<Vec<T>> {
+    match entries(text).map(entry).collect() {
+        Some(list) => Reading::of(list),
+        None => Reading::refused(invalid(expected).with_hint(hint)),
     }
 }
 
 fn profiles(text: &str) -> Reading<Vec<PreparationProfile>> {
     let text = text.to_ascii_lowercase();
     if entries(&text).any(|profile| profile == "none") && entries(&text).count() > 1 {
-        return Reading::refused(invalid("`none` alone, or a list without it"));
+        return Reading::refused(
+            invalid("`none` alone, or a list without it").with_hint("take `none` out of the list"),
+        );
     }
-    keyword_list(&text)
+    let profile = |word: &str| word.parse().ok();
+    list_of(&text, profile, "a list of: none, azure, github", "write it as in azure,github")
 }
 
 fn variable_names(text: &str) -> Reading<Vec<String>> {
-    let names = entries(text).map(|name| text::is_identifier(name).then(|| name.to_owned()));
-    expecting(names.collect(), "names of letters, digits and `_`, between commas")
+    list_of(
+        text,
+        |name| text::is_identifier(name).then(|| name.to_owned()),
+        "names of letters, digits and `_`, between commas",
+        "list the names without values or wildcards, as in HTTP_PROXY,NO_PROXY",
+    )
 }
 
 /// One word of an enum.
@@ -236,9 +262,10 @@ pub(crate) struct Word<T>(PhantomData<T>);
 impl<T: Keyword + Serialize> Format for Word<T> {
     type Value = T;
     const KIND: Kind = Kind::Keyword(T::WORDS);
+    const WORDS: &[&str] = T::WORDS;
 
     fn read(text: &str) -> Reading<T> {
-        expecting(T::from_word(text).ok(), Self::KIND)
+        converted::<Self>(T::from_word(text).ok())
     }
 
     fn show(value: &T) -> Option<Value<'_>> {
@@ -246,18 +273,32 @@ impl<T: Keyword + Serialize> Format for Word<T> {
     }
 }
 
-/// A whole number of units, each of `MILLIS` milliseconds.
-pub(crate) struct Period<const MILLIS: u32, const MINIMUM: u64>;
-pub(crate) type Millis<const MINIMUM: u64 = 1> = Period<1, MINIMUM>;
-pub(crate) type Seconds<const MINIMUM: u64 = 1> = Period<1_000, MINIMUM>;
+impl Format for Vec<ReasoningEffort> {
+    type Value = Self;
+    const KIND: Kind = Kind::List;
+    const WORDS: &[&str] = ReasoningEffort::WORDS;
 
-impl<const MILLIS: u32, const MINIMUM: u64> Format for Period<MILLIS, MINIMUM> {
+    fn read(text: &str) -> Reading<Self> {
+        converted::<Self>(entries(text).map(|word| word.parse().ok()).collect())
+    }
+
+    fn show(value: &Self) -> Option<Value<'_>> {
+        as_json(value)
+    }
+}
+
+/// A whole number of units, each of `MILLIS` milliseconds.
+pub(crate) struct Period<const MILLIS: u32>;
+pub(crate) type Millis = Period<1>;
+pub(crate) type Seconds = Period<1_000>;
+
+impl<const MILLIS: u32> Format for Period<MILLIS> {
     type Value = Duration;
-    const KIND: Kind = Kind::Integer { minimum: MINIMUM };
+    const KIND: Kind = Kind::Integer;
+    const BOUNDS: Bounds = Bounds::at_least(1);
 
     fn read(text: &str) -> Reading<Duration> {
-        let units = js::whole_number(text).filter(|&units| units >= MINIMUM);
-        expecting(units.map(|units| Duration::from_millis(units) * MILLIS), Self::KIND)
+        converted::<Self>(js::whole_number(text).map(|units| Duration::from_millis(units) * MILLIS))
     }
 
     fn show(value: &Duration) -> Option<Value<'_>> {

@@ -4,7 +4,7 @@ use base64::engine::general_purpose::{GeneralPurpose, NO_PAD, STANDARD_NO_PAD};
 use base64::{Engine, alphabet};
 use opengeni_input::{Reading, Secret, js};
 
-use crate::formats::{Format, expecting, invalid};
+use crate::formats::{Format, invalid};
 use crate::{Kind, Value};
 
 /// The AES-256 key for workspace variables.
@@ -82,7 +82,13 @@ impl<const PRIVATE: bool> Format for Pem<PRIVATE> {
 
     fn read(text: &str) -> Reading<TlsMaterial> {
         let material = |bytes| TlsMaterial { text: text.into(), bytes: Secret::new(bytes) };
-        expecting(decode_strictly(text).map(material), "the whole PEM file in base64")
+        match decode_strictly(text) {
+            Some(bytes) => Reading::of(material(bytes)),
+            None => Reading::refused(
+                invalid("the whole PEM file in base64")
+                    .with_hint("set it to the output of `base64 < FILE.pem`"),
+            ),
+        }
     }
 
     fn show(material: &TlsMaterial) -> Option<Value<'_>> {

@@ -1,4 +1,4 @@
-//! OpenGeni's 228 settings as typed sections, with their rules and what derives from them.
+//! OpenGeni's settings as typed sections, with their rules and what derives from them.
 //!
 //! Load them all, or only the section that a service needs:
 //!
@@ -16,25 +16,35 @@
 //! # Ok::<(), opengeni_settings::Report>(())
 //! ```
 
+mod bounds;
 pub mod codes;
 mod declare;
 mod documents;
 mod formats;
 mod keys;
 mod mcp;
+mod patterns;
+mod release;
 mod retry;
 mod rules;
 mod sandbox_env;
 mod sections;
 mod settings;
+mod source;
+mod tools;
 mod variable;
+mod voice;
 
+pub use bounds::{Bounds, Pattern};
 pub use documents::{AuthMethod, JsonText, OAuthClient};
 pub use keys::{EncryptionKey, TlsMaterial};
 pub use mcp::{InvalidWorkspaceId, McpServer, WorkspaceId};
+pub use opengeni_contracts::Release;
 pub use opengeni_input::{Env, Report, Secret, UrlText};
 pub use retry::FailedAttempt;
 pub use sandbox_env::{GitIdentity, PreparationProfile, add_git_auth_pointers};
 pub use sections::*;
 pub use settings::Settings;
+pub use tools::FirstPartyTools;
 pub use variable::{Kind, Section, Value, Variable};
+pub use voice::{VoiceProvider, VoiceProviderId};

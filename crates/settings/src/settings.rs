@@ -1,14 +1,17 @@
-use opengeni_contracts::{BillingMode, Entitlement, Entitlements, PlanMode};
+use opengeni_contracts::{BillingMode, Entitlement, Entitlements, PlanMode, Release};
 use opengeni_input::{Env, Report, Secret};
 
 use crate::sections::*;
-use crate::{Section, Value, rules};
+use crate::source::Source;
+use crate::{Section, Value, Variable, rules};
 
 macro_rules! settings {
     ($($field:ident: $section:ident,)+) => {
         /// Every section, checked against the others.
         #[derive(Clone, Debug, PartialEq)]
         pub struct Settings {
+            /// The release whose settings, defaults and rules these are.
+            pub release: Release,
             $(
                 #[doc = concat!("See [`", stringify!($section), "`].")]
                 pub $field: $section,
@@ -21,12 +24,27 @@ macro_rules! settings {
             pub const SECTIONS: &[Section] = &[$($section::SECTION),+];
 
             fn read_sections(env: &Env, report: &mut Report) -> Self {
-                Self { $($field: $section::read(env, report),)+ passed_to_sandboxes: Env::default() }
+                let source = Source::new(env, report);
+                // They come section by section, so each section takes the next few.
+                let mut set = Variable::set_in(env).peekable();
+                Self {
+                    release: source.release,
+                    $($field: {
+                        let own = || set.next_if(|it| it.section == stringify!($section));
+                        $section::read(std::iter::from_fn(own), source, report)
+                    },)+
+                    passed_to_sandboxes: Env::default(),
+                }
             }
 
-            /// The effective value of the setting that is named `variable`, if it has one.
+            /// The effective value of the setting that is named `variable`, if it has one and the
+            /// release reads it.
             pub fn get(&self, variable: &str) -> Option<Value<'_>> {
-                None$(.or_else(|| self.$field.get(variable)))+
+                let variable = Variable::named(variable).filter(|it| it.is_in(self.release))?;
+                match variable.section {
+                    $(stringify!($section) => self.$field.get(variable.name),)+
+                    _ => Some(Value::Text(self.release.as_str().into())),
+                }
             }
         }
     };
@@ -40,15 +58,25 @@ settings! {
     temporal: Temporal,
     startup_retry: StartupRetry,
     observability: Observability,
+    turn_worker: TurnWorker,
+    analytics: Analytics,
     access: Access,
     accounts: Accounts,
     integrations: Integrations,
     github_app: GithubApp,
+    personal_github: PersonalGithub,
+    slack: Slack,
+    google_drive: GoogleDrive,
+    fiken: Fiken,
+    atlassian: Atlassian,
     billing: Billing,
     models: Models,
     azure: Azure,
     codex: Codex,
+    supergrok: SuperGrok,
     context: Context,
+    video: Video,
+    voice_input: VoiceInput,
     agent: Agent,
     toolspace: Toolspace,
     mcp: Mcp,
@@ -64,6 +92,8 @@ settings! {
     blaxel: Blaxel,
     cloudflare: Cloudflare,
     vercel: Vercel,
+    open_sandbox: OpenSandbox,
+    browsers: Browsers,
     self_hosted: SelfHosted,
     object_storage: ObjectStorage,
     documents: Documents,

@@ -1,56 +1,73 @@
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-use opengeni_input::{Env, Map, Report, Secret, UrlText};
+use opengeni_contracts::Release;
+use opengeni_input::{Env, Keyword, Map, Secret, UrlText};
 use serde::Serialize;
 
-use crate::Settings;
+use crate::formats::{Format, Word};
+use crate::release::Span;
+use crate::{Bounds, Settings};
 
-/// What is declared about one setting.
+/// What is declared about one setting, in every release.
 ///
 /// ```
-/// use opengeni_settings::Variable;
+/// use opengeni_settings::{Release, Variable};
 ///
 /// let key = Variable::named("OPENAI_API_KEY").unwrap();
 /// assert_eq!(key.name, "OPENGENI_OPENAI_API_KEY");
 /// assert!(key.is_secret);
+///
+/// let timeout = Variable::named("OPENGENI_MODAL_TIMEOUT_SECONDS").unwrap();
+/// assert_eq!(timeout.default(Release::V0_6_9), "3600");
+/// assert_eq!(timeout.takes(Release::V0_18_0), "a whole number from 1 to 86400");
 /// ```
-#[derive(Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Debug)]
 pub struct Variable {
     /// The environment variable.
     pub name: &'static str,
     /// Variables that are tried in turn when it is unset or blank.
     pub fallbacks: &'static [&'static str],
-    /// What its text must be.
+    /// What sort of text it holds. [`takes`](Self::takes) has the limits of one release.
     pub kind: Kind,
-    /// The text that stands in when none is set. Empty if there is none.
-    pub default: &'static str,
     /// Whether the whole value is a secret. URLs and JSON can hold secrets in part.
     pub is_secret: bool,
     /// What it is for, in one line.
     pub doc: &'static str,
+    pub(crate) section: &'static str,
+    pub(crate) releases: Span,
+    pub(crate) first_default: &'static str,
+    pub(crate) first_bounds: Bounds,
+    pub(crate) changes: &'static [Change],
+    pub(crate) is_trimmed: bool,
+    pub(crate) words: &'static [&'static str],
+    pub(crate) is_word_in: fn(&str, Release) -> bool,
 }
 
-/// What a variable's text must be.
+/// What a release changed about a setting that it kept.
+#[derive(Debug)]
+pub(crate) struct Change {
+    pub(crate) from: Release,
+    pub(crate) bounds: Option<Bounds>,
+    pub(crate) default: Option<&'static str>,
+}
+
+/// What sort of text a variable holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// Text, kept as written.
+    /// Text.
     Text,
     /// `true`, `1`, `yes`, `y` or `on`; or `false`, `0`, `no`, `n` or `off`.
     Boolean,
     /// A whole number.
-    Integer {
-        /// The least that it may be.
-        minimum: u64,
-    },
+    Integer,
     /// A TCP port.
     Port,
     /// A fraction.
     Ratio,
     /// A URL with a scheme.
     Url,
-    /// One of these words.
+    /// One of these words. [`Variable::words`] has those of one release.
     Keyword(&'static [&'static str]),
     /// Entries between commas.
     List,
@@ -58,32 +75,47 @@ pub enum Kind {
     Json,
 }
 
-impl std::fmt::Display for Kind {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl Kind {
+    pub(crate) const fn description(self) -> &'static str {
         match self {
-            Self::Text => f.write_str("text"),
-            Self::Boolean => f.write_str("true or false"),
-            Self::Integer { minimum } => write!(f, "a whole number, {minimum} or more"),
-            Self::Port => f.write_str("a port from 1 to 65535"),
-            Self::Ratio => f.write_str("a fraction"),
-            Self::Url => f.write_str("a URL with a scheme"),
-            Self::Keyword(words) => write!(f, "one of: {}", words.join(", ")),
-            Self::List => f.write_str("a list with commas"),
-            Self::Json => f.write_str("JSON"),
+            Self::Text => "text",
+            Self::Boolean => "true or false",
+            Self::Integer => "a whole number",
+            Self::Port => "a port",
+            Self::Ratio => "a fraction",
+            Self::Url => "a URL with a scheme",
+            Self::Keyword(_) => "a known word",
+            Self::List => "a list with commas",
+            Self::Json => "JSON",
         }
     }
 }
 
 /// What is declared about one section.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Section {
     /// The name of its type.
     pub name: &'static str,
     /// What it covers, in one line.
     pub doc: &'static str,
-    /// Its settings.
+    /// Its settings, of every release.
     pub variables: &'static [Variable],
+}
+
+impl Section {
+    /// The sections of which `release` reads any setting.
+    pub fn all_in(release: Release) -> impl Iterator<Item = &'static Self> {
+        Settings::SECTIONS.iter().filter(move |it| it.variables_in(release).next().is_some())
+    }
+
+    /// The settings that `release` reads.
+    pub fn variables_in(
+        &self,
+        release: Release,
+    ) -> impl Iterator<Item = &'static Variable> + use<> {
+        self.variables.iter().filter(move |variable| variable.is_in(release))
+    }
 }
 
 /// A setting's effective value, for code that goes by name. It serialises with secrets masked.
@@ -100,18 +132,99 @@ pub enum Value<'a> {
     Json(serde_json::Value),
 }
 
+/// Every name and fallback, in the order of declaration.
+static BY_NAME: LazyLock<Map<&str, &Variable>> = LazyLock::new(|| {
+    let variables = Variable::all().chain([&Variable::RELEASE]);
+    variables.flat_map(|it| it.names().map(move |name| (name, it))).collect()
+});
+
 impl Variable {
-    /// Every setting, section by section.
+    /// The variable that chooses the release. OpenGeni itself does not read it, so it is in no
+    /// section and not among [`all`](Self::all), but [`named`](Self::named) finds it.
+    pub const RELEASE: Self = Self {
+        first_default: Release::ALL[0].as_str(),
+        is_trimmed: true,
+        ..Self::of::<Word<Release>>(
+            Release::VARIABLE,
+            "The release of `@opengeni/config` that the deployment runs.",
+        )
+    };
+
+    pub(crate) const fn of<F: Format>(name: &'static str, doc: &'static str) -> Self {
+        Self {
+            name,
+            fallbacks: &[],
+            kind: F::KIND,
+            is_secret: F::IS_SECRET,
+            doc: doc.trim_ascii(),
+            section: "",
+            releases: Span::ALL,
+            first_default: "",
+            first_bounds: F::BOUNDS,
+            changes: &[],
+            is_trimmed: F::IS_TRIMMED,
+            words: F::WORDS,
+            is_word_in: F::is_word_in,
+        }
+    }
+
+    /// Every setting of any release, section by section.
     pub fn all() -> impl Iterator<Item = &'static Self> {
         Settings::SECTIONS.iter().flat_map(|section| section.variables)
     }
 
-    /// The setting that has `name` as its variable or as a fallback.
+    /// Every setting that `release` reads, section by section.
+    pub fn all_in(release: Release) -> impl Iterator<Item = &'static Self> {
+        Self::all().filter(move |variable| variable.is_in(release))
+    }
+
+    /// The setting, of any release, that has `name` as its variable or as a fallback.
     pub fn named(name: &str) -> Option<&'static Self> {
-        static BY_NAME: LazyLock<Map<&str, &Variable>> = LazyLock::new(|| {
-            Variable::all().flat_map(|it| it.names().map(move |name| (name, it))).collect()
-        });
         BY_NAME.get(name).copied()
+    }
+
+    /// The settings that `env` has a name of, in the order of declaration.
+    pub(crate) fn set_in(env: &Env) -> impl Iterator<Item = &'static Self> + use<> {
+        let found = env.names().filter_map(|name| BY_NAME.get_full(name));
+        let mut found: Vec<_> = found.map(|(position, _, &it)| (position, it)).collect();
+        found.sort_unstable_by_key(|&(position, _)| position);
+        found.dedup_by_key(|(_, variable)| variable.name);
+        found.into_iter().map(|(_, variable)| variable)
+    }
+
+    /// Whether `release` reads it. If not, its field keeps a default that nothing uses.
+    pub fn is_in(&self, release: Release) -> bool {
+        self.releases.contains(release)
+    }
+
+    /// The releases that read it, oldest first.
+    pub fn releases(&self) -> impl DoubleEndedIterator<Item = Release> {
+        Release::ALL.iter().copied().filter(|&release| self.is_in(release))
+    }
+
+    /// The text that stands in when none is set. Empty if there is none.
+    pub fn default(&self, release: Release) -> &'static str {
+        self.latest(release, |change| change.default).unwrap_or(self.first_default)
+    }
+
+    /// The limits on its value.
+    pub fn bounds(&self, release: Release) -> Bounds {
+        self.latest(release, |change| change.bounds).unwrap_or(self.first_bounds)
+    }
+
+    /// The words that it, or each entry of it, may be. Empty if it is not made of fixed words.
+    pub fn words(&self, release: Release) -> impl Iterator<Item = &'static str> {
+        self.words.iter().copied().filter(move |word| (self.is_word_in)(word, release))
+    }
+
+    /// What its text must be, in words that complete "must be".
+    pub fn takes(&self, release: Release) -> String {
+        let words = self.words(release).collect::<Vec<_>>().join(", ");
+        match self.kind {
+            Kind::Keyword(_) => format!("one of: {words}"),
+            Kind::List if !words.is_empty() => format!("a list of: {words}"),
+            kind => self.bounds(release).describe(kind.description()),
+        }
     }
 
     /// Its variable, then its fallbacks.
@@ -132,9 +245,12 @@ impl Variable {
         Self::named(variable).and_then(|it| it.find(env)).map_or(variable, |(name, _)| name)
     }
 
-    /// As [`find`](Self::find), but a value that is set and unusable is reported.
-    pub(crate) fn read<'a>(&self, env: &'a Env, report: &mut Report) -> Option<&'a str> {
-        let found = self.names().find_map(|name| env.read(name).transpose())?;
-        found.map_err(|error| report.reject(error)).ok()
+    #[expect(clippy::expect_used, reason = "defaults are constants, which a test reads")]
+    pub(crate) fn default_value<F: Format>(&self, release: Release) -> F::Value {
+        F::read(self.default(release)).into_value().expect("a default is valid")
+    }
+
+    fn latest<T>(&self, release: Release, part: impl Fn(&Change) -> Option<T>) -> Option<T> {
+        self.changes.iter().rev().filter(|change| change.from <= release).find_map(part)
     }
 }

@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         for spelling in [format!("{whole}"), format!("{whole:#x}"), format!("{whole:e}")] {
             assert_eq!(js::whole_number(&spelling), Some(whole));
         }
-        let numeric = Variable::all().filter(|it| matches!(it.kind, Kind::Integer { .. }));
+        let numeric = Variable::all().filter(|it| it.kind == Kind::Integer);
         Settings::load(&numeric.map(|variable| (variable.name, text)).collect()).ok();
     }
 });

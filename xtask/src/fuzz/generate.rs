@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use opengeni_config::settings::names::*;
-use opengeni_config::settings::{Kind, Variable};
+use opengeni_config::settings::{Kind, Release, Variable};
 use serde_json::{Map, Value, json};
 
 use super::{calls, damage};
@@ -86,7 +86,7 @@ impl Generator {
             );
         }
         corpus.retain(|env| env.values().all(|value| value.len() < 8_000));
-        Ok(Self { corpus, variables: Variable::all().collect() })
+        Ok(Self { corpus, variables: Variable::all_in(Release::default()).collect() })
     }
 
     pub(super) fn case(&self, seed: u64) -> Case {
@@ -152,7 +152,7 @@ fn value(rng: &mut Rng, variable: &Variable) -> String {
     };
     match (variable.kind, variable.name) {
         (Kind::Boolean, _) => pick(rng, &["true", "0", "YES", " off ", "y", "N", "On"]).to_owned(),
-        (Kind::Integer { .. }, _) => {
+        (Kind::Integer, _) => {
             let number = amount(rng);
             pick(
                 rng,
@@ -175,7 +175,7 @@ fn value(rng: &mut Rng, variable: &Variable) -> String {
         // No setting's name: the reference quotes a faulty entry, and the recorder would blame that setting.
         (Kind::List, _) => list(rng, &["HOME", "PATH", "GH_TOKEN", "TF_VAR_zone"]),
         (_, OPENGENI_MODEL_PRICING_JSON) => json!({ pick(rng, MODELS): rates(rng) }).to_string(),
-        (Kind::Json, _) => variable.default.to_owned(),
+        (Kind::Json, _) => variable.default(Release::default()).to_owned(),
         (_, name) if name.ends_with("_URL") || name.ends_with("_ENDPOINT") => url(rng),
         _ => pick(rng, &["text", " padded\n", "YWJj", "é\"\\"]).to_owned(),
     }

@@ -107,7 +107,7 @@ fn setting(settings: &Settings, env: &Env, variable: &Variable) -> Value {
         }
         // The reference keeps these as unparsed text.
         _ if matches!(variable.kind, Kind::List | Kind::Json) => {
-            json!(variable.find(env).map_or(variable.default, |it| it.1))
+            json!(variable.find(env).map_or(variable.default(settings.release), |it| it.1))
         }
         Some(settings::Value::Secret(secret)) => json!(secret.expose()),
         Some(settings::Value::Url(url)) => json!(url.expose()),

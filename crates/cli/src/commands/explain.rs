@@ -60,12 +60,13 @@ fn explain_code(code: &Code, out: &mut Output) -> serde_json::Result<()> {
 }
 
 fn explain_variable(variable: &Variable, out: &mut Output) -> serde_json::Result<()> {
-    let default = Some(variable.default).filter(|default| !default.is_empty());
+    let release = variable.releases().next().unwrap_or_default();
+    let default = Some(variable.default(release)).filter(|default| !default.is_empty());
     if out.is_json() {
         return out.json(&json!({
             "variable": variable.name,
             "description": variable.doc,
-            "takes": variable.kind.to_string(),
+            "takes": variable.takes(release),
             "default": default,
             "fallbacks": variable.fallbacks,
             "secret": variable.is_secret,
@@ -74,7 +75,7 @@ fn explain_variable(variable: &Variable, out: &mut Output) -> serde_json::Result
     out.heading(variable.name);
     say!(out, "{}\n", variable.doc);
     out.fields([
-        ("takes", variable.kind.to_string()),
+        ("takes", variable.takes(release)),
         ("default", default.unwrap_or("none").to_owned()),
     ]);
     out.fields(

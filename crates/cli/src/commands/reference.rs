@@ -2,7 +2,7 @@
 
 use anyhow::Context;
 use clap::CommandFactory;
-use opengeni_config::settings::Settings;
+use opengeni_config::settings::{Release, Section};
 
 use crate::Verdict;
 use crate::args::Args;
@@ -32,15 +32,16 @@ pub(crate) fn template(out: &mut Output) -> Verdict {
         out,
         "# OpenGeni's settings, with their defaults. Remove the # from those that you change."
     );
-    for section in Settings::SECTIONS {
+    let release = Release::default();
+    for section in Section::all_in(release) {
         say!(out, "\n## {}", section.doc);
-        for variable in section.variables {
+        for variable in section.variables_in(release) {
             let secret = if variable.is_secret { " Keep it secret." } else { "" };
-            say!(out, "\n# {}\n# Takes {}.{secret}", variable.doc, variable.kind);
+            say!(out, "\n# {}\n# Takes {}.{secret}", variable.doc, variable.takes(release));
             if !variable.fallbacks.is_empty() {
                 say!(out, "# Falls back on {}.", list(variable.fallbacks));
             }
-            say!(out, "#{}={}", variable.name, quoted(variable.default));
+            say!(out, "#{}={}", variable.name, quoted(variable.default(release)));
         }
     }
     Verdict::Sound

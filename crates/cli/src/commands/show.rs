@@ -31,9 +31,12 @@ pub(super) struct Shown {
 
 pub(crate) fn run(args: &Args, inputs: &Inputs, out: &mut Output) -> anyhow::Result<Verdict> {
     let loaded = Loaded::new(inputs)?;
+    let release = loaded.first.config.release();
     let shown = |variables: &'static [Variable]| {
-        let all =
-            variables.iter().map(|variable| (variable.name, Shown::new(&loaded.first, variable)));
+        let all = variables
+            .iter()
+            .filter(|it| it.is_in(release))
+            .map(|variable| (variable.name, Shown::new(&loaded.first, variable)));
         all.filter(|(_, shown)| !args.only_set || shown.is_set).collect::<Vec<_>>()
     };
     let sections =

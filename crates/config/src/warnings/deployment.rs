@@ -73,7 +73,8 @@ pub(super) fn check(settings: &Settings, catalog: &Catalog, report: &mut Report)
         let variables = [OPENGENI_OPENAI_API_KEY, OPENGENI_ENVIRONMENT];
         warn(&codes::NO_MODEL_KEY, &variables, "is not set, so the default model cannot be called");
     }
-    if Variable::named(OPENGENI_DATABASE_URL).is_some_and(|it| it.default == database.url.expose())
+    if Variable::named(OPENGENI_DATABASE_URL)
+        .is_some_and(|it| it.default(settings.release) == database.url.expose())
     {
         let variables = [OPENGENI_DATABASE_URL, OPENGENI_ENVIRONMENT];
         warn(&codes::DEFAULT_DATABASE, &variables, "is still the development database");

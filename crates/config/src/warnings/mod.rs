@@ -12,6 +12,9 @@ pub(crate) fn check(env: &Env, settings: &Settings, catalog: &Catalog, report: &
     let passed_on: Set<_> = settings.sandbox.variable_names().into_iter().collect();
     for (name, text) in env.iter().filter(|(_, text)| !js::is_blank(text)) {
         match Variable::named(name) {
+            Some(variable) if !variable.is_in(settings.release) => {
+                spelling::other_release(variable, settings.release, report)
+            }
             Some(variable) if Variable::name_in(variable.name, env) == name => {
                 values::check(variable, name, text, report)
             }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use opengeni_input::text::near_miss;
 use opengeni_input::{Diagnostic, Report, Set, Severity};
-use opengeni_settings::Variable;
+use opengeni_settings::{Release, Variable};
 
 use crate::codes;
 
@@ -40,6 +40,19 @@ pub(super) fn check(name: &str, text: &str, report: &mut Report) {
             }
         });
     }
+}
+
+pub(super) fn other_release(variable: &Variable, release: Release, report: &mut Report) {
+    let Some(other) = variable.releases().next_back() else { return };
+    let choose = format!("if the deployment runs {other}, set {}={other}", Release::VARIABLE);
+    let (code, hint) = if other < release {
+        (&codes::REMOVED_VARIABLE, format!("remove it or, {choose}"))
+    } else {
+        (&codes::LATER_VARIABLE, choose)
+    };
+    let predicate = format!("is a setting of release {other}, but {release} is in use");
+    let warning = Diagnostic::new(code, [variable.name], predicate).given([Release::VARIABLE]);
+    report.push_if_readable(warning.with_hint(hint));
 }
 
 fn suggestion(name: &str) -> Option<&'static str> {

@@ -2,10 +2,11 @@ use opengeni_contracts::ProductAccessMode;
 use opengeni_input::{Map, Report, Secret, UrlText};
 
 use self::names::*;
+use crate::Release;
 use crate::declare::sections;
 use crate::formats::Word;
 use crate::rules::When;
-use crate::{EncryptionKey, OAuthClient};
+use crate::{EncryptionKey, JsonText, OAuthClient};
 
 sections! {
     /// Who may call the API, and the deployment's own keys.
@@ -24,6 +25,9 @@ sections! {
         OPENGENI_DELEGATION_SECRET => delegation_secret: Option<Secret>,
         /// Encrypts the variables that workspaces store: 32 bytes in base64.
         OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY => encryption_key: Option<EncryptionKey>,
+        /// Whether organisations may take over access decisions from workspaces. It cannot be undone.
+        #[since(V0_18_0)]
+        OPENGENI_ORGANIZATION_TENANCY_CANONICAL_ACTIVATION_ENABLED => organization_tenancy_enabled: bool = "false",
     } checked by check
 
     /// Sign-up and sign-in, for the managed access mode.
@@ -52,6 +56,9 @@ sections! {
         OPENGENI_INTEGRATIONS_ALLOW_PRIVATE_NETWORK_TARGETS => allow_private_network_targets: bool = "false",
         /// OAuth clients that were registered by hand, by issuer.
         OPENGENI_INTEGRATIONS_OAUTH_CLIENTS_JSON => oauth_clients: Map<String, OAuthClient> = "{}",
+        /// OAuth clients for social networks, under the keys `x` and `reddit`.
+        #[since(V0_18_0)]
+        OPENGENI_SOCIAL_OAUTH_CLIENTS_JSON => social_oauth_clients: JsonText = "{}",
     }
 
     /// The GitHub App through which agents reach repositories.
@@ -76,7 +83,7 @@ sections! {
 }
 
 impl Access {
-    fn check(&self, report: &mut Report) {
+    fn check(&self, _: Release, report: &mut Report) {
         if self.auth_required {
             let when =
                 When { text: "OPENGENI_AUTH_REQUIRED is on", variables: &[OPENGENI_AUTH_REQUIRED] };

@@ -2,6 +2,7 @@ use opengeni_contracts::{BillingMode, Entitlements, PlanMode, UsageLimits};
 use opengeni_input::{Diagnostic, Report, Secret};
 
 use self::names::*;
+use crate::Release;
 use crate::declare::sections;
 use crate::formats::Word;
 use crate::rules::When;
@@ -39,7 +40,7 @@ impl Billing {
         self.mode == BillingMode::Stripe || self.usage_limits_mode == PlanMode::Managed
     }
 
-    fn check(&self, report: &mut Report) {
+    fn check(&self, _: Release, report: &mut Report) {
         if self.mode == BillingMode::Stripe {
             let when = When {
                 text: "OPENGENI_BILLING_MODE is stripe",

@@ -1,11 +1,12 @@
 use std::num::NonZeroU64;
+use std::time::Duration;
 
 use opengeni_contracts::ReasoningEffort;
 use opengeni_input::{Secret, UrlText, keywords};
 
 use crate::JsonText;
 use crate::declare::sections;
-use crate::formats::{Ratio, Word};
+use crate::formats::{Millis, Ratio, Trimmed, Word};
 
 sections! {
     /// The built-in model provider, the registry of others, and how models are called.
@@ -20,6 +21,9 @@ sections! {
         OPENGENI_OPENAI_MODEL => default_model: String = "gpt-5.6-sol",
         /// The models that the built-in provider offers, besides the default.
         OPENGENI_OPENAI_ALLOWED_MODELS => allowed_models: Vec<String> = "gpt-5.6-sol,gpt-5.6-terra,gpt-5.6-luna",
+        /// The deployment's key for Vercel's AI Gateway, which adds the gateway's models.
+        #[since(V0_18_0)]
+        OPENGENI_VERCEL_AI_GATEWAY_API_KEY => gateway_api_key: Option<Secret>,
         /// The registry: further providers, with their keys, models and prices.
         OPENGENI_MODEL_PROVIDERS_JSON => registry: JsonText = "[]",
         /// Plain rates by model id. Each replaces a built-in or registry price whole.
@@ -38,6 +42,12 @@ sections! {
         OPENGENI_OPENAI_MAX_RETRIES => max_retries: u64 = "5",
         /// Whether built-in models may use the provider's web search.
         OPENGENI_WEB_SEARCH_ENABLED => web_search_enabled: bool = "true",
+        /// Whether models other than Codex's search for tools rather than being shown them all.
+        #[since(V0_18_0)]
+        OPENGENI_LAZY_TOOL_SEARCH_ENABLED => lazy_tool_search_enabled: bool = "true",
+        /// The gateway model that draws images for a provider that cannot.
+        #[since(V0_18_0)]
+        OPENGENI_IMAGE_GENERATION_MODEL => image_model: String as Trimmed [length(256)] = "openai/gpt-image-2",
         /// Whether to keep the Agents SDK from sending traces to OpenAI.
         OPENGENI_DISABLE_OPENAI_TRACING => disable_openai_tracing: bool = "false",
     }
@@ -65,9 +75,25 @@ sections! {
         /// The product SKU that is sent with calls to ChatGPT's apps.
         OPENGENI_CODEX_PRODUCT_SKU => product_sku: Option<String>,
         /// Whether the model searches for connector tools rather than being shown them all.
-        OPENGENI_CODEX_TOOL_SEARCH_ENABLED => tool_search_enabled: bool = "false",
+        OPENGENI_CODEX_TOOL_SEARCH_ENABLED => tool_search_enabled: bool = "false";
+            from V0_18_0 = "true",
         /// Whether turns lease a credential. Upgrade every worker before turning it on.
         OPENGENI_CODEX_CREDENTIAL_LEASING_ENABLED => credential_leasing_enabled: bool = "false",
+        /// Whether agents may use the apps that are connected to a subscription.
+        #[since(V0_18_0)]
+        OPENGENI_CODEX_CONNECTED_APPS_ENABLED => connected_apps_enabled: bool = "false",
+        /// Whether workers record which account an adaptive policy would have chosen.
+        #[since(V0_18_0)]
+        OPENGENI_CODEX_FLEET_POLICY_SHADOW_ENABLED => fleet_policy_shadow_enabled: bool = "false",
+    }
+
+    /// Turns that run on a workspace's own SuperGrok subscription.
+    #[since(V0_18_0)]
+    pub struct SuperGrok {
+        /// Whether workspaces may connect one.
+        OPENGENI_SUPERGROK_SUBSCRIPTION_ENABLED => subscription_enabled: bool = "false",
+        /// How long a reply's stream may stay silent.
+        OPENGENI_SUPERGROK_RESPONSE_STREAM_IDLE_TIMEOUT_MS => stream_idle_timeout: Duration as Millis [range(1, 86_400_000)] = "300000",
     }
 
     /// Token limits for models that declare none of their own.

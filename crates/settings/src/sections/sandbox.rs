@@ -5,6 +5,7 @@ use opengeni_contracts::SandboxBackend;
 use opengeni_input::{Report, Secret, keywords};
 
 use crate::PreparationProfile;
+use crate::Release;
 use crate::declare::sections;
 use crate::formats::{Millis, Seconds, VariableNames, Word};
 use crate::names::*;
@@ -31,6 +32,9 @@ sections! {
         OPENGENI_RIG_VERIFICATION_LEASE_OWNERSHIP_ENABLED => rig_verification_leases_enabled: bool = "false",
         /// How long a rig's setup script may run.
         OPENGENI_RIG_SETUP_TIMEOUT_MS => rig_setup_timeout: Duration as Millis = "600000",
+        /// Whether the image has the programs that edit documents, spreadsheets and slides.
+        #[since(V0_18_0)]
+        OPENGENI_SANDBOX_ARTIFACT_RUNTIME_ENABLED => artifact_runtime_enabled: bool = "false",
     }
 
     /// How long sandboxes stay warm, and how often their files are saved.
@@ -39,12 +43,22 @@ sections! {
         OPENGENI_SANDBOX_LEASE_REAPER_PERIOD_MS => reaper_period: Duration as Millis = "30000",
         /// How long a silent viewer keeps a sandbox warm.
         OPENGENI_SANDBOX_VIEWER_HOLDER_TTL_MS => viewer_holder_ttl: Duration as Millis = "90000",
+        /// How long a silent browser controller keeps one warm.
+        #[since(V0_18_0)]
+        OPENGENI_SANDBOX_INTERACTION_HOLDER_TTL_MS => interaction_holder_ttl: Duration as Millis = "180000",
         /// How long a sandbox stays warm once nobody holds it.
         OPENGENI_SANDBOX_IDLE_GRACE_MS => idle_grace: Duration as Millis = "900000",
         /// How often a busy sandbox's files are saved. 0 turns that off.
-        OPENGENI_SANDBOX_SNAPSHOT_INTERVAL_MS => snapshot_interval: Duration as Millis<0> = "900000",
+        OPENGENI_SANDBOX_SNAPSHOT_INTERVAL_MS => snapshot_interval: Duration as Millis [at_least(0)] = "900000",
+        /// How long before the end of its life a sandbox is replaced. On Modal, the default is at most half that life.
+        #[since(V0_18_0)]
+        OPENGENI_SANDBOX_ROTATION_LEAD_MS => rotation_lead: Duration as Millis = "3600000",
+        /// The most sandboxes that one sweep starts to replace.
+        #[since(V0_18_0)]
+        OPENGENI_SANDBOX_ROTATION_BATCH_SIZE => rotation_batch_size: NonZeroU64 [range(1, 500)] = "32",
         /// How long saving them may take.
-        OPENGENI_SANDBOX_SNAPSHOT_TIMEOUT_MS => snapshot_timeout: Duration as Millis = "60000",
+        OPENGENI_SANDBOX_SNAPSHOT_TIMEOUT_MS => snapshot_timeout: Duration as Millis = "60000";
+            from V0_18_0 [range(1, 3_590_000)],
         /// How long a lease lasts without a heartbeat.
         OPENGENI_SANDBOX_LEASE_TTL_MS => ttl: Duration as Millis = "90000",
         /// How long a lease lasts while its sandbox is starting.
@@ -52,7 +66,7 @@ sections! {
         /// How long a turn waits for a sandbox before it fails.
         OPENGENI_SANDBOX_WARMING_TIMEOUT_MS => warming_timeout: Duration as Millis = "600000",
         /// A workspace's warm time each month, past which viewers no longer hold sandboxes. 0 is no cap.
-        OPENGENI_SANDBOX_MAX_WARM_SECONDS_PER_WORKSPACE => max_warm_per_workspace: Duration as Seconds<0> = "0",
+        OPENGENI_SANDBOX_MAX_WARM_SECONDS_PER_WORKSPACE => max_warm_per_workspace: Duration as Seconds [at_least(0)] = "0",
     } checked by check
 
     /// A sandbox's graphical desktop, its stream and its recordings.
@@ -130,7 +144,7 @@ impl Sandbox {
 }
 
 impl Leases {
-    fn check(&self, report: &mut Report) {
+    fn check(&self, _: Release, report: &mut Report) {
         if self.reaper_period >= self.viewer_holder_ttl {
             let ttl = OPENGENI_SANDBOX_VIEWER_HOLDER_TTL_MS;
             conflict(

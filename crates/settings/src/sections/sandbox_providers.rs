@@ -4,8 +4,10 @@ use std::time::Duration;
 use opengeni_input::{Report, Secret, UrlText, keywords};
 
 use self::names::*;
+use crate::Release;
 use crate::declare::sections;
 use crate::formats::{Seconds, Url, Word};
+use crate::patterns;
 use crate::rules::{both_or_neither, conflict};
 
 sections! {
@@ -17,6 +19,9 @@ sections! {
         OPENGENI_DOCKER_EXPOSED_PORTS => exposed_ports: Vec<u16>,
         /// The network to join.
         OPENGENI_DOCKER_NETWORK => network: Option<String>,
+        /// Where workspaces are kept. A worker in a container must have it at the same path as the host.
+        #[since(V0_18_0)]
+        OPENGENI_DOCKER_WORKSPACE_BASE_DIR => workspace_base_dir: Option<String>,
     }
 
     /// Sandboxes on Modal.
@@ -25,10 +30,14 @@ sections! {
         OPENGENI_MODAL_APP_NAME => app_name: String = "opengeni-sandbox",
         /// The image.
         OPENGENI_MODAL_IMAGE_REF => image: Option<String>,
+        /// Modal's own id for that image, which spares it the import.
+        #[since(V0_18_0)]
+        OPENGENI_MODAL_IMAGE_ID => image_id: Option<String> [matching(patterns::MODAL_IMAGE_ID)],
         /// The name of the Modal secret with the login for a private image.
         OPENGENI_MODAL_IMAGE_REGISTRY_SECRET => image_registry_secret_name: Option<String>,
         /// How long a sandbox lives at most.
-        OPENGENI_MODAL_TIMEOUT_SECONDS => timeout: Duration as Seconds = "3600",
+        OPENGENI_MODAL_TIMEOUT_SECONDS => timeout: Duration as Seconds = "3600";
+            from V0_18_0 [range(1, 86_400)] = "86400",
         /// How long it may sit idle before Modal stops it. Without it, its whole lifetime.
         OPENGENI_MODAL_IDLE_TIMEOUT_SECONDS => idle_timeout: Option<Duration> as Option<Seconds>,
         /// The API token's id.
@@ -38,9 +47,11 @@ sections! {
         /// The Modal environment.
         OPENGENI_MODAL_ENVIRONMENT => environment: Option<String>,
         /// How files outlive a sandbox.
-        OPENGENI_MODAL_WORKSPACE_PERSISTENCE => persistence: ModalPersistence as Word<ModalPersistence> = "snapshot_filesystem",
+        OPENGENI_MODAL_WORKSPACE_PERSISTENCE => persistence: ModalPersistence as Word<ModalPersistence> = "snapshot_filesystem";
+            from V0_18_0 = "snapshot_directory",
         /// How long a snapshot that nothing uses is kept. 0 turns that sweep off.
-        OPENGENI_MODAL_SNAPSHOT_RETENTION_SECONDS => snapshot_retention: Duration as Seconds<0> = "604800",
+        #[removed(V0_18_0)]
+        OPENGENI_MODAL_SNAPSHOT_RETENTION_SECONDS => snapshot_retention: Duration as Seconds [at_least(0)] = "604800",
     } checked by check
 
     /// Sandboxes on Daytona.
@@ -134,6 +145,48 @@ sections! {
         /// The runtime image.
         OPENGENI_VERCEL_RUNTIME => runtime: Option<String>,
     }
+
+    /// Sandboxes on an OpenSandbox server.
+    #[since(V0_18_0)]
+    pub struct OpenSandbox {
+        /// The server's address.
+        OPENGENI_OPENSANDBOX_BASE_URL => base_url: Option<UrlText> as Option<Url>,
+        /// Its API key.
+        OPENGENI_OPENSANDBOX_API_KEY => api_key: Option<Secret>,
+        /// The image, pinned by its digest.
+        OPENGENI_OPENSANDBOX_IMAGE => image: Option<String>,
+        /// How long a sandbox lives unless it is renewed.
+        OPENGENI_OPENSANDBOX_TTL_SECONDS => ttl: Duration as Seconds [range(60, 86_400)] = "3600",
+        /// Whether a sandbox is reached through the server.
+        OPENGENI_OPENSANDBOX_USE_SERVER_PROXY => use_server_proxy: bool = "true",
+        /// Whether its browser, desktop and terminal are reached by signed URLs.
+        OPENGENI_OPENSANDBOX_SIGNED_ENDPOINTS => signed_endpoints: bool = "false",
+        /// How long such a URL is valid.
+        OPENGENI_OPENSANDBOX_SIGNED_ENDPOINT_TTL_SECONDS => signed_endpoint_ttl: Duration as Seconds [range(60, 3_600)] = "600",
+        /// The public address of those URLs.
+        OPENGENI_OPENSANDBOX_CHANNEL_B_PUBLIC_BASE_URL => channel_b_public_base_url: Option<UrlText> as Option<Url>,
+        /// Whether screen frames pass through the API. Without it, they do unless URLs are signed.
+        OPENGENI_OPENSANDBOX_INTERACTION_FRAME_PROXY => interaction_frame_proxy: Option<bool>,
+        /// The pool that sandboxes are taken from.
+        OPENGENI_OPENSANDBOX_POOL_REF => pool: Option<String> [matching(patterns::POOL_NAME)],
+        /// The Kubernetes namespace in which sandboxes are counted for metrics.
+        OPENGENI_OPENSANDBOX_KUBERNETES_INVENTORY_NAMESPACE => inventory_namespace: Option<String> [matching(patterns::NAMESPACE)],
+    }
+
+    /// Browsers that run at a provider, outside the sandbox.
+    #[since(V0_18_0)]
+    pub struct Browsers {
+        /// The key for Browserbase.
+        OPENGENI_BROWSERBASE_API_KEY => browserbase_api_key: Option<Secret> [length(8_192)],
+        /// The key for Kernel.
+        OPENGENI_KERNEL_API_KEY => kernel_api_key: Option<Secret> [length(8_192)],
+        /// Kernel's address, if it is not the usual one.
+        OPENGENI_KERNEL_ENDPOINT => kernel_endpoint: Option<UrlText> as Option<Url>,
+        /// The time limit of a browser on Kernel.
+        OPENGENI_KERNEL_BROWSER_TIMEOUT_SECONDS => kernel_timeout: Duration as Seconds [range(1, 86_400)] = "3600",
+        /// Whether it runs in Kernel's stealth mode.
+        OPENGENI_KERNEL_BROWSER_STEALTH => kernel_stealth: bool = "false",
+    }
 }
 
 keywords! {
@@ -170,7 +223,7 @@ impl Modal {
         self.idle_timeout.unwrap_or(self.timeout)
     }
 
-    fn check(&self, report: &mut Report) {
+    fn check(&self, _: Release, report: &mut Report) {
         let token = [
             (OPENGENI_MODAL_TOKEN_ID, self.token_id.is_some()),
             (OPENGENI_MODAL_TOKEN_SECRET, self.token_secret.is_some()),

@@ -4,6 +4,7 @@ use opengeni_input::{Secret, UrlText, js};
 
 use crate::declare::sections;
 use crate::formats::{Millis, Url};
+use crate::patterns;
 
 sections! {
     /// The NATS bus, and the logins that keep workspaces' machines apart on it.
@@ -29,7 +30,8 @@ sections! {
         /// Whether machines can be enrolled.
         OPENGENI_SANDBOX_SELFHOSTED_ENABLED => enabled: bool = "false",
         /// Whether a command's output is streamed from machines that support it.
-        OPENGENI_AGENT_OP_STREAM_ENABLED => op_stream_enabled: bool = "false",
+        OPENGENI_AGENT_OP_STREAM_ENABLED => op_stream_enabled: bool = "false";
+            from V0_18_0 = "true",
         /// Signs a machine's credential. Without it, the delegation secret does.
         OPENGENI_ENROLLMENT_SIGNING_SECRET => enrollment_signing_secret: Option<Secret>,
         /// The address at which machines reach NATS.
@@ -40,10 +42,17 @@ sections! {
         OPENGENI_SELFHOSTED_RELAY_TOKEN_SECRET => relay_token_secret: Option<Secret>,
         /// Where the program for machines is downloaded from.
         OPENGENI_AGENT_RELEASES_BASE_URL => releases_base_url: UrlText as Url = "https://github.com/Cloudgeni-ai/opengeni/releases",
+        /// The version of that program on the stable channel.
+        #[since(V0_18_0)]
+        OPENGENI_AGENT_STABLE_VERSION => stable_version: String [matching(patterns::VERSION)] = "0.1.16",
+        /// Its version on the beta channel. Without it, there is no such channel.
+        #[since(V0_18_0)]
+        OPENGENI_AGENT_BETA_VERSION => beta_version: Option<String> [matching(patterns::VERSION)],
         /// The minisign key with which that program verifies its updates.
         OPENGENI_AGENT_UPDATE_PUBLIC_KEY => update_public_key: Option<String>,
-        /// How long a command may run on a machine.
-        OPENGENI_SANDBOX_SELFHOSTED_EXEC_TIMEOUT_MS => exec_timeout: Duration as Millis = "120000",
+        /// How long a command may run on a machine. Where 0 is allowed, it is no limit.
+        OPENGENI_SANDBOX_SELFHOSTED_EXEC_TIMEOUT_MS => exec_timeout: Duration as Millis = "120000";
+            from V0_18_0 [at_least(0)] = "0",
         /// How long any other request to a machine may take.
         OPENGENI_SANDBOX_SELFHOSTED_CONTROL_TIMEOUT_MS => control_timeout: Duration as Millis = "30000",
     }

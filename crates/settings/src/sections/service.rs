@@ -4,7 +4,8 @@ use std::time::Duration;
 use opengeni_input::{Secret, UrlText, js, keywords};
 
 use crate::declare::sections;
-use crate::formats::{Millis, SchemaName, Url, Word};
+use crate::formats::{Millis, Url, Word};
+use crate::patterns;
 
 sections! {
     /// What this deployment is called, and where people reach it.
@@ -19,6 +20,9 @@ sections! {
         OPENGENI_SERVER_VERSION => version: Option<String>,
         /// The address at which browsers reach the deployment.
         OPENGENI_PUBLIC_BASE_URL => public_base_url: Option<UrlText> as Option<Url>,
+        /// The web app's address, where it is not served from the public one.
+        #[since(V0_18_0)]
+        OPENGENI_WEB_BASE_URL => web_base_url: Option<UrlText> as Option<Url>,
     }
 
     /// Where the API and the workers listen.
@@ -38,9 +42,12 @@ sections! {
         /// The connection URL.
         OPENGENI_DATABASE_URL => url: Secret = "postgres://opengeni:opengeni@127.0.0.1:5432/opengeni",
         /// A schema of OpenGeni's own, for a database that it shares with a host application.
-        OPENGENI_DB_SCHEMA => schema: String as SchemaName,
+        OPENGENI_DB_SCHEMA => schema: String [matching(patterns::SCHEMA_NAME)],
         /// How row-level security applies.
         OPENGENI_RLS_STRATEGY => rls_strategy: RlsStrategy as Word<RlsStrategy> = "force",
+        /// The role that services must be connected as when that is forced.
+        #[since(V0_18_0)]
+        OPENGENI_RUNTIME_DATABASE_ROLE => runtime_role: String = "opengeni_app",
     }
 
     /// How long a starting service waits for what it depends on.
@@ -64,6 +71,42 @@ sections! {
         /// Headers for the collector, as `name=value` between commas.
         OPENGENI_OTEL_EXPORTER_OTLP_HEADERS | OTEL_EXPORTER_OTLP_HEADERS => otlp_headers: Secret,
     }
+
+    /// How many turns a worker takes on, and when it sheds them.
+    #[since(V0_18_0)]
+    pub struct TurnWorker {
+        /// What limits the turns that run at once.
+        OPENGENI_TURN_WORKER_CONCURRENCY_MODE => concurrency_mode: ConcurrencyMode as Word<ConcurrencyMode> = "fixed",
+        /// The most turns at once.
+        OPENGENI_TURN_WORKER_MAX_CONCURRENT_TURNS => max_concurrent_turns: NonZeroU64 [range(1, 2_000)] = "16",
+        /// The share of the processor at which it takes no more.
+        OPENGENI_TURN_WORKER_TARGET_CPU_USAGE => target_cpu_usage: f64 [fraction_up_to(1.0)] = "0.8",
+        /// The share of memory at which it takes no more.
+        OPENGENI_TURN_WORKER_TARGET_MEMORY_USAGE => target_memory_usage: f64 [fraction_up_to(0.8)] = "0.75",
+        /// The share of memory at which it hands its turns back and stops.
+        OPENGENI_TURN_WORKER_EMERGENCY_MEMORY_USAGE => emergency_memory_usage: f64 [fraction(0.85, 0.95)] = "0.9",
+        /// How often memory is measured.
+        OPENGENI_TURN_WORKER_MEMORY_GUARD_INTERVAL_MS => memory_guard_interval: Duration as Millis [range(1_000, 60_000)] = "5000",
+        /// How long memory must stay that high before the worker stops.
+        OPENGENI_TURN_WORKER_MEMORY_GUARD_SUSTAIN_MS => memory_guard_sustain: Duration as Millis [range(5_000, 300_000)] = "30000",
+    }
+
+    /// What the web app reports about its use.
+    #[since(V0_18_0)]
+    pub struct Analytics {
+        /// Whether it reports anything.
+        OPENGENI_ANALYTICS_ENABLED => enabled: bool = "false",
+        /// Whether a visitor must agree first.
+        OPENGENI_ANALYTICS_CONSENT_REQUIRED => consent_required: bool = "true",
+        /// The client id for Reo.
+        OPENGENI_ANALYTICS_REO_CLIENT_ID => reo_client_id: Option<String> [matching(patterns::REO_CLIENT_ID)],
+        /// The PostHog project's public key.
+        OPENGENI_ANALYTICS_POSTHOG_PROJECT_KEY => posthog_project_key: Option<String> [length(256)],
+        /// PostHog's address.
+        OPENGENI_ANALYTICS_POSTHOG_HOST => posthog_host: Option<UrlText> as Option<Url> [length(2_048)],
+        /// The measurement id for Google Analytics 4.
+        OPENGENI_ANALYTICS_GA4_MEASUREMENT_ID => ga4_measurement_id: Option<String> [matching(patterns::GA4_MEASUREMENT_ID)],
+    }
 }
 
 keywords! {
@@ -73,6 +116,14 @@ keywords! {
         Force = "force",
         /// Services connect as the owner, inside a host application.
         Scoped = "scoped",
+    }
+
+    /// What limits the turns that a worker runs at once.
+    pub enum ConcurrencyMode {
+        /// A number.
+        Fixed = "fixed",
+        /// Its use of the processor and of memory, as well as that number.
+        ResourceBased = "resource-based",
     }
 }
 

@@ -4,6 +4,7 @@ use opengeni_input::{Report, Secret, UrlText, json, keywords};
 use serde::de::IgnoredAny;
 
 use self::names::*;
+use crate::Release;
 use crate::declare::sections;
 use crate::formats::{Url, Word};
 use crate::rules::{When, both_or_neither, conflict};
@@ -17,6 +18,9 @@ sections! {
         OPENGENI_OBJECT_STORAGE_BUCKET => bucket: String = "opengeni-files",
         /// The S3 address that services use.
         OPENGENI_OBJECT_STORAGE_ENDPOINT => s3_endpoint: Option<UrlText> as Option<Url>,
+        /// The S3 address for transfers inside the deployment, if it differs.
+        #[since(V0_18_0)]
+        OPENGENI_OBJECT_STORAGE_INTERNAL_ENDPOINT => s3_internal_endpoint: Option<UrlText> as Option<Url>,
         /// The S3 address that sandboxes use, if it differs.
         OPENGENI_OBJECT_STORAGE_SANDBOX_ENDPOINT => s3_sandbox_endpoint: Option<UrlText> as Option<Url>,
         /// The S3 region.
@@ -65,6 +69,18 @@ sections! {
         OPENGENI_DOCUMENT_EMBEDDING_API_KEY => embedding_api_key: Option<Secret>,
         /// An address for embeddings, in place of the model provider's.
         OPENGENI_DOCUMENT_EMBEDDING_BASE_URL => embedding_base_url: Option<UrlText> as Option<Url>,
+        /// Who names and summarises a new document.
+        #[since(V0_18_0)]
+        OPENGENI_DOCUMENT_CURATION_PROVIDER => curation_provider: CurationProvider as Word<CurationProvider> = "openai",
+        /// The model that does so.
+        #[since(V0_18_0)]
+        OPENGENI_DOCUMENT_CURATION_MODEL => curation_model: String = "gpt-4o-mini",
+        /// A key for that model, in place of the model provider's.
+        #[since(V0_18_0)]
+        OPENGENI_DOCUMENT_CURATION_API_KEY => curation_api_key: Option<Secret>,
+        /// An address for that model, in place of the model provider's.
+        #[since(V0_18_0)]
+        OPENGENI_DOCUMENT_CURATION_BASE_URL => curation_base_url: Option<UrlText> as Option<Url>,
     } checked by check
 }
 
@@ -87,6 +103,16 @@ keywords! {
         OpenAi = "openai",
         /// A local stand-in, for tests.
         Deterministic = "deterministic",
+    }
+
+    /// Who names and summarises a new document.
+    pub enum CurationProvider {
+        /// A model behind OpenAI's protocol.
+        OpenAi = "openai",
+        /// Local rules, with no model.
+        Heuristic = "heuristic",
+        /// Nobody.
+        None = "none",
     }
 }
 
@@ -111,7 +137,7 @@ const GCS_ONLY: [&str; 4] = [
 ];
 
 impl ObjectStorage {
-    fn check(&self, report: &mut Report) {
+    fn check(&self, _: Release, report: &mut Report) {
         let foreign = match self.backend {
             StorageBackend::S3Compatible | StorageBackend::AwsS3 => {
                 self.check_s3(report);
@@ -184,7 +210,7 @@ impl ObjectStorage {
 }
 
 impl Documents {
-    fn check(&self, report: &mut Report) {
+    fn check(&self, _: Release, report: &mut Report) {
         if self.chunk_overlap >= self.chunk_size.get() {
             let size = OPENGENI_DOCUMENT_CHUNK_SIZE;
             conflict(

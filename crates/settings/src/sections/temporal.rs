@@ -1,6 +1,7 @@
 use opengeni_input::{Report, Secret, UrlText};
 
 use self::names::*;
+use crate::Release;
 use crate::TlsMaterial;
 use crate::declare::sections;
 use crate::keys::Pem;
@@ -31,7 +32,7 @@ sections! {
 }
 
 impl Temporal {
-    fn check(&self, report: &mut Report) {
+    fn check(&self, _: Release, report: &mut Report) {
         let pair = [
             (
                 OPENGENI_TEMPORAL_TLS_CLIENT_CERTIFICATE_BASE64,

@@ -160,7 +160,9 @@ fn setting<'a>(variable: &Variable, service: &'a Service) -> Option<Setting<'a>>
 }
 
 fn document<'a>(variable: &Variable, service: &'a Service) -> Result<Value, &'a str> {
-    let text = variable.find(&service.environment.env).map_or(variable.default, |(_, text)| text);
+    let text = variable
+        .find(&service.environment.env)
+        .map_or(variable.default(service.config.release()), |(_, text)| text);
     serde_json::from_str(text).map_err(|_| text)
 }
 

@@ -1,0 +1,100 @@
+//! Which of OpenGeni's own tools a session may have.
+
+use opengeni_contracts::FirstPartyTool;
+use opengeni_input::text::near_miss;
+use opengeni_input::{Reading, js};
+use serde_json::Value as Json;
+
+use crate::formats::{Format, as_json, invalid};
+use crate::{Kind, Mcp, Value};
+
+/// The deployment's limits on OpenGeni's own tools. Release 0.6.9 has no such limits.
+///
+/// ```
+/// use opengeni_settings::{Env, Mcp};
+///
+/// let mcp = Mcp::load(&Env::from_iter([
+///     ("OPENGENI_CONFIG_RELEASE", "0.18.0"),
+///     ("OPENGENI_ALLOWED_FIRST_PARTY_MCP_TOOLS", "goal_set, x_post_reply"),
+/// ]))?;
+/// assert_eq!(mcp.first_party_tools().for_session(None), ["goal_set".parse()?]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct FirstPartyTools {
+    /// The only tools that a session may have.
+    pub allowed: Vec<FirstPartyTool>,
+    /// Those of a session that chooses none.
+    pub default: Vec<FirstPartyTool>,
+}
+
+impl FirstPartyTools {
+    /// The allowed tools among those that a session chose, or the default ones.
+    pub fn for_session(&self, chosen: Option<&[FirstPartyTool]>) -> Vec<FirstPartyTool> {
+        let chosen = chosen.unwrap_or(&self.default).iter().copied();
+        chosen.filter(|tool| self.allowed.contains(tool)).collect()
+    }
+}
+
+impl Mcp {
+    /// Which of OpenGeni's own tools sessions may have, and have by default.
+    pub fn first_party_tools(&self) -> FirstPartyTools {
+        let allowed = self.allowed_tools.clone().unwrap_or_else(|| FirstPartyTool::all().collect());
+        let usual = || FirstPartyTool::all().filter(|tool| tool.is_default()).collect();
+        let mut default: Vec<_> = self.default_tools.clone().unwrap_or_else(usual);
+        default.retain(|tool| allowed.contains(tool));
+        FirstPartyTools { allowed, default }
+    }
+}
+
+/// Names between commas, or a JSON list of them. Unlike in other lists, an empty entry is a fault.
+impl Format for Vec<FirstPartyTool> {
+    type Value = Self;
+    const KIND: Kind = Kind::List;
+    const IS_TRIMMED: bool = true;
+
+    fn read(text: &str) -> Reading<Self> {
+        if !text.starts_with('[') {
+            return read_tools(text.split(',').map(js::trim).map(Some));
+        }
+        match serde_json::from_str::<Vec<Json>>(text) {
+            Ok(names) => read_tools(names.iter().map(Json::as_str)),
+            Err(_) => Reading::refused(
+                invalid("names between commas, or a JSON list of them")
+                    .with_hint("write it as in goal_set,goal_complete"),
+            ),
+        }
+    }
+
+    fn show(tools: &Self) -> Option<Value<'_>> {
+        as_json(tools)
+    }
+}
+
+/// Stops at the first faulty entry.
+fn read_tools<'a>(names: impl Iterator<Item = Option<&'a str>>) -> Reading<Vec<FirstPartyTool>> {
+    let mut tools = Vec::new();
+    for (index, name) in names.enumerate() {
+        let error = match name.and_then(|name| name.parse().ok()) {
+            Some(tool) if tools.contains(&tool) => invalid("a tool that is not yet in the list")
+                .with_hint(format!("list `{tool}` once")),
+            Some(tool) => {
+                tools.push(tool);
+                continue;
+            }
+            None => invalid("the name of one of OpenGeni's own tools").with_hint(correction(name)),
+        };
+        return Reading::refused(error.at(format!("/{index}")));
+    }
+    Reading::of(tools)
+}
+
+fn correction(name: Option<&str>) -> String {
+    let known = FirstPartyTool::all().map(FirstPartyTool::as_str);
+    match (name, name.and_then(|name| near_miss(name, known))) {
+        (Some(""), _) => "take out the empty entry, or the comma too many".to_owned(),
+        (_, Some(meant)) => format!("did you mean `{meant}`?"),
+        _ => "take that entry out of the list, counting from 0".to_owned(),
+    }
+}
