@@ -2,23 +2,21 @@
 
 use std::sync::Arc;
 
-use opengeni_contracts::{Id, WireApi};
+use opengeni_contracts::{Capability, Id, WireApi};
 use opengeni_input::{Diagnostic, Env, Map, Report, Set};
-use opengeni_settings::names::{
-    OPENGENI_AZURE_OPENAI_BASE_URL, OPENGENI_AZURE_OPENAI_ENDPOINT, OPENGENI_OPENAI_BASE_URL,
-    OPENGENI_OPENAI_PROVIDER,
-};
+use opengeni_settings::names::*;
 use opengeni_settings::{BuiltInProvider, Models, Settings, Variable};
 
 use crate::defaults::Defaults;
-use crate::limits::DeclaredLimits;
+use crate::gpt::{self, Family};
 use crate::model::Declaration;
 use crate::registry::Name;
 use crate::request::AzureRoute;
-use crate::{Provider, ProviderKind, base_url, codex};
+use crate::{DeclaredLimits, Provider, ProviderKind, base_url, codes};
 
 pub(crate) fn provider(
     Settings { models, azure, .. }: &Settings,
+    defaults: &Defaults,
     env: &Env,
     report: &mut Report,
 ) -> Provider {
@@ -44,20 +42,27 @@ pub(crate) fn provider(
     };
     // If the choice of provider is faulty, this may be the URL of the other.
     let url = url.as_ref().filter(|_| report.is_readable(OPENGENI_OPENAI_PROVIDER));
-    let flag = |code, predicate| {
-        report.push_if_readable(Diagnostic::new(
-            code,
-            [Variable::name_in(variable, env)],
-            predicate,
-        ))
-    };
+    let base_url = url.and_then(|url| {
+        let parsed = base_url::parse(url.expose());
+        let finding = parsed
+            .as_ref()
+            .map_or_else(|fault| Some((&codes::INVALID_BASE_URL, *fault)), base_url::doubt);
+        if let Some((code, predicate)) = finding {
+            report.push_if_readable(Diagnostic::new(
+                code,
+                [Variable::name_in(variable, env)],
+                predicate,
+            ));
+        }
+        parsed.ok().map(|url| String::from(url).into())
+    });
     Provider {
-        label: Some(label.to_owned()),
+        label: Some(label.into()),
         is_built_in: true,
-        base_url: url.and_then(|url| base_url::read(url.expose(), flag)),
+        base_url,
         api_key: api_key.cloned(),
         azure: route,
-        ..Provider::new(
+        ..defaults.provider(
             Id::from_static(models.provider.as_str()),
             ProviderKind::ApiKey,
             WireApi::Responses,
@@ -74,29 +79,59 @@ pub(crate) fn model_ids(models: &Models) -> Set<Id> {
         .collect()
 }
 
-/// Whether one of [`model_ids`] is really the built-in provider's. The default model may instead
-/// be the registry's or a subscription's.
-pub(crate) fn serves(id: &str, registry: &Map<Id, Name>) -> bool {
-    !id.starts_with(codex::MODEL_PREFIX) && !registry.contains_key(id)
+/// The variable that has one of [`model_ids`].
+pub(crate) fn variable_with(id: &str, models: &Models) -> &'static str {
+    if id == models.default_model { OPENGENI_OPENAI_MODEL } else { OPENGENI_OPENAI_ALLOWED_MODELS }
 }
 
-pub(crate) fn model(
-    id: &Id,
+/// Whether one of [`model_ids`] is really the built-in provider's. The default model may instead
+/// be the registry's or a subscription's.
+pub(crate) fn serves(id: &str, registry: &Map<Id, Name>, defaults: &Defaults) -> bool {
+    let mut subscriptions =
+        defaults.features().connections.iter().filter(|it| it.switch().is_some());
+    !subscriptions.any(|it| id.starts_with(it.model_prefix())) && !registry.contains_key(id)
+}
+
+pub(crate) fn models<'a>(
+    ids: impl Iterator<Item = &'a Id>,
     provider: &Arc<Provider>,
     defaults: &Defaults,
     settings: &Settings,
-) -> Declaration {
-    Declaration {
-        id: id.clone(),
-        upstream_id: id.clone(),
-        aliases: Vec::new(),
-        label: None,
-        provider: Arc::clone(provider),
-        capabilities: defaults.capabilities(true, settings.models.web_search_enabled),
-        limits: DeclaredLimits {
-            context_window_tokens: Some(defaults.context.window_tokens),
-            tool_output_truncation_tokens: Some(defaults.context.tool_output_truncation_tokens),
-            ..DeclaredLimits::default()
-        },
-    }
+) -> Vec<Declaration> {
+    let describe = |family: Family| {
+        let mut capabilities = defaults.assumed(true, settings.models.web_search_enabled);
+        family.describe(&mut capabilities);
+        if family == Family::Listed && provider.is_openai_itself() {
+            capabilities.hosted_tools.image_generation = Some(Capability::SUPPORTED);
+        }
+        defaults.share(capabilities)
+    };
+    let mut by_family = [None, None, None];
+    let declare = |id: &Id| {
+        let family = if defaults.features().knows_gpt_5_6 { Family::of(id) } else { Family::Other };
+        let own = defaults.execution_limits;
+        let limits = match family {
+            Family::Listed => gpt::LIMITS,
+            Family::Unlisted | Family::Other => DeclaredLimits {
+                context_window_tokens: Some(own.context_window_tokens),
+                ..DeclaredLimits::default()
+            },
+        };
+        Declaration {
+            id: id.clone(),
+            upstream_id: id.clone(),
+            aliases: Vec::new(),
+            label: None,
+            short_label: None,
+            provider: Arc::clone(provider),
+            capabilities: Arc::clone(
+                by_family[family as usize].get_or_insert_with(|| describe(family)),
+            ),
+            limits: DeclaredLimits {
+                tool_output_truncation_tokens: Some(own.tool_output_truncation_tokens),
+                ..limits
+            },
+        }
+    };
+    ids.map(declare).collect()
 }

@@ -1,52 +1,71 @@
 use std::sync::{Arc, OnceLock};
 
-use opengeni_contracts::Id;
+use opengeni_contracts::{Id, Latency, Release};
 use opengeni_input::{Map, Secret, Set};
-use opengeni_pricing::PriceList;
+use opengeni_pricing::{Cost, CostError, PriceList, Usage, VideoRates};
 
+use crate::connections::Overlay;
 use crate::defaults::Defaults;
-use crate::{ContextLimits, Model, Provider, codex};
+use crate::{Connection, ContextLimits, DeclaredLimits, Model, Provider, ProviderKind};
 
 /// Every provider and model of a deployment.
 #[derive(Clone, Debug)]
 pub struct Catalog {
     pub(crate) shared: Arc<Shared>,
-    /// The built-in provider comes first.
-    providers: Vec<Arc<Provider>>,
-    models: Vec<Model>,
-    by_name: Map<Id, Model>,
-    with_codex: OnceLock<Box<Self>>,
+    /// What a workspace's connections add, in the order in which they were made.
+    pub(crate) overlays: Vec<Arc<Overlay>>,
+    /// The models of the deployment and of `overlays` together. Only a listing needs them.
+    listed: OnceLock<Vec<Model>>,
+    /// This catalog with one more connection.
+    connected: [OnceLock<Option<Box<Self>>>; Connection::COUNT],
 }
 
-/// What a catalog has in common with its Codex overlay.
+/// What is the same for every workspace.
 #[derive(Debug)]
 pub(crate) struct Shared {
     pub(crate) built_in: Arc<Provider>,
+    /// The built-in provider, the registry's, and last any managed gateway.
+    pub(crate) providers: Vec<Arc<Provider>>,
+    /// In the order of their providers.
+    pub(crate) models: Vec<Model>,
+    pub(crate) by_name: Map<Id, Model>,
     pub(crate) defaults: Defaults,
     pub(crate) prices: PriceList,
-    pub(crate) is_codex_enabled: bool,
+    pub(crate) video_rates: Option<VideoRates>,
+    pub(crate) debits_credits: bool,
+    /// The connections that workspaces may make.
+    pub(crate) enabled: Vec<Connection>,
     /// Hidden, because people put the key itself in `apiKeyEnv`.
     pub(crate) key_variables: Secret<Set<String>>,
 }
 
+impl Shared {
+    pub(crate) fn is_in_registry(&self, name: &str) -> bool {
+        self.by_name.get(name).is_some_and(|model| !model.provider().is_built_in())
+    }
+}
+
 impl Catalog {
-    pub(crate) fn new(
-        shared: Arc<Shared>,
-        providers: Vec<Arc<Provider>>,
-        models: Vec<Model>,
-    ) -> Self {
-        let mut by_name = Map::default();
-        by_name.reserve(models.len());
-        for model in &models {
-            by_name.extend(model.names().map(|name| (name.clone(), model.clone())));
-        }
-        Self { shared, providers, models, by_name, with_codex: OnceLock::new() }
+    pub(crate) fn new(shared: Arc<Shared>, overlays: Vec<Arc<Overlay>>) -> Self {
+        Self { shared, overlays, listed: OnceLock::new(), connected: Default::default() }
+    }
+
+    /// The release that it follows.
+    #[inline]
+    pub fn release(&self) -> Release {
+        self.shared.defaults.release
     }
 
     /// The model with this id or alias.
     #[inline]
     pub fn get(&self, name: &str) -> Option<&Model> {
-        self.by_name.get(name)
+        let overlay = self
+            .overlays
+            .iter()
+            .find(|overlay| name.starts_with(overlay.connection.model_prefix()));
+        let added =
+            overlay.and_then(|overlay| overlay.models.iter().find(|model| model.id() == name));
+        added.or_else(|| self.shared.by_name.get(name))
     }
 
     /// The id that `name` is an alias of, or else `name` itself.
@@ -54,14 +73,33 @@ impl Catalog {
         self.get(name).map_or(name, |model| model.id())
     }
 
-    /// The built-in provider's models, then the registry's in their written order.
+    /// The models, in the order of their [`providers`](Self::providers) and then as written.
     pub fn models(&self) -> &[Model] {
-        &self.models
+        if self.overlays.is_empty() {
+            return &self.shared.models;
+        }
+        self.listed.get_or_init(|| {
+            let is_replaced = |model: &Model| {
+                self.get(model.id()).is_some_and(|it| it.provider().id() != model.provider().id())
+            };
+            let own = self.shared.models.iter().filter(|model| !is_replaced(model));
+            let mut models: Vec<_> =
+                own.chain(self.overlays.iter().flat_map(|it| &it.models)).cloned().collect();
+            models.sort_by_key(|model| comes_last(model.provider()));
+            models
+        })
     }
 
-    /// The built-in provider, then the registry's in their written order.
+    /// The built-in provider, the registry's in their written order, those of a workspace's
+    /// connections, and last any managed gateway.
     pub fn providers(&self) -> impl Iterator<Item = &Provider> {
-        self.providers.iter().map(AsRef::as_ref)
+        let own = &self.shared.providers;
+        let (first, last) = own.split_at(own.partition_point(|provider| !comes_last(provider)));
+        first
+            .iter()
+            .chain(self.overlays.iter().map(|it| &it.provider))
+            .chain(last)
+            .map(AsRef::as_ref)
     }
 
     /// The provider that a workspace's allowlist must permit for `name`.
@@ -69,10 +107,12 @@ impl Catalog {
     /// It is the one that the TypeScript worker would call: a `codex/` model always needs the
     /// subscription, and an unknown model goes to the built-in provider.
     pub fn routed_provider_id(&self, name: &str) -> &str {
-        if self.canonical_id(name).starts_with(codex::MODEL_PREFIX) {
-            return codex::PROVIDER_ID;
+        let (id, connections) =
+            (self.canonical_id(name), self.shared.defaults.features().connections);
+        match connections.iter().find(|connection| id.starts_with(connection.model_prefix())) {
+            Some(connection) => connection.provider_id(),
+            None => self.get(name).map_or(&*self.shared.built_in, Model::provider).id(),
         }
-        self.get(name).map_or(&*self.shared.built_in, Model::provider).id()
     }
 
     /// Every price in force: built-in ones, under the registry's, under the overrides.
@@ -80,9 +120,29 @@ impl Catalog {
         &self.shared.prices
     }
 
+    /// Prices `usage` as [`PriceList::cost`] does, and then at the model's multiplier for `latency`.
+    pub fn cost(&self, model: &str, usage: &Usage, latency: Latency) -> Result<Cost, CostError> {
+        let cost = self.prices().cost(model, usage)?;
+        match self.for_turns().get(model) {
+            Some(model) => model.at_latency(cost, latency),
+            None => Ok(cost),
+        }
+    }
+
+    /// What a second of generated video costs. Release 0.6.9 makes none.
+    pub fn video_rates(&self) -> Option<VideoRates> {
+        self.shared.video_rates
+    }
+
+    /// Whether the deployment debits credits for a model call.
+    #[inline]
+    pub fn debits_credits(&self) -> bool {
+        self.shared.debits_credits
+    }
+
     /// The limits of a model that declares none.
     pub fn default_context(&self) -> ContextLimits {
-        self.shared.defaults.context
+        self.shared.defaults.context(DeclaredLimits::default())
     }
 
     /// Whether a registry provider takes its key from the variable `name`.
@@ -90,22 +150,39 @@ impl Catalog {
         self.shared.key_variables.expose().contains(name)
     }
 
-    /// This catalog as a workspace with a ChatGPT subscription sees it, with the `codex/` models.
-    pub fn with_codex(&self) -> &Self {
-        self.with_codex.get_or_init(|| {
-            let (mut providers, mut models) = (self.providers.clone(), self.models.clone());
-            if let Some((provider, added)) = codex::overlay(self) {
-                providers.push(provider);
-                models.extend(added);
-            }
-            Box::new(Self::new(Arc::clone(&self.shared), providers, models))
-        })
+    /// This catalog as a workspace with `connection` sees it. A connection that the release lacks
+    /// adds nothing.
+    #[inline]
+    pub fn with(&self, connection: Connection) -> &Self {
+        self.connected[connection as usize]
+            .get_or_init(|| self.connect(connection))
+            .as_deref()
+            .unwrap_or(self)
     }
 
-    /// The catalog that turns are checked against: [`with_codex`](Self::with_codex) if the
-    /// deployment has subscriptions turned on.
+    fn connect(&self, connection: Connection) -> Option<Box<Self>> {
+        let is_known = self.shared.defaults.features().connections.contains(&connection);
+        if !is_known || self.providers().any(|provider| provider.id() == connection.provider_id()) {
+            return None;
+        }
+        let overlays =
+            self.overlays.iter().cloned().chain([Arc::new(connection.overlay(&self.shared))]);
+        Some(Box::new(Self::new(Arc::clone(&self.shared), overlays.collect())))
+    }
+
+    /// This catalog as a workspace with a ChatGPT subscription sees it, with the `codex/` models.
+    pub fn with_codex(&self) -> &Self {
+        self.with(Connection::Codex)
+    }
+
+    /// The catalog that turns are checked against: [`with`](Self::with) every connection that the
+    /// deployment lets workspaces make.
     #[inline]
     pub fn for_turns(&self) -> &Self {
-        if self.shared.is_codex_enabled { self.with_codex() } else { self }
+        self.shared.enabled.iter().fold(self, |catalog, &connection| catalog.with(connection))
     }
+}
+
+fn comes_last(provider: &Provider) -> bool {
+    provider.kind() == ProviderKind::ManagedGateway
 }

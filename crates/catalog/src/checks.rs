@@ -7,7 +7,7 @@ use opengeni_pricing::PriceList;
 use opengeni_settings::names::*;
 use opengeni_settings::{BuiltInProvider, Models, Settings};
 
-use crate::{Catalog, Model, codes, codex};
+use crate::{Catalog, Model, built_in, codes};
 
 /// Each search for a near miss goes through every model, so only a few are made.
 const MAX_SEARCHES: usize = 20;
@@ -19,9 +19,6 @@ pub(crate) fn run(
     overridden: &Set<String>,
     report: &mut Report,
 ) {
-    if settings.codex.subscription_enabled {
-        codex::check_for_clashes(catalog, report);
-    }
     if settings.billing.debits_credits() {
         require_prices(catalog, settings.billing.mode, overridden, report);
     }
@@ -30,8 +27,9 @@ pub(crate) fn run(
         let predicate = "leaves no room for input once the output reserve is taken";
         report.push_if_readable(Diagnostic::new(&codes::NO_ROOM_FOR_INPUT, variables, predicate));
     }
-    // This also builds the overlay, so that the first turn does not have to.
+    // This also builds the overlays, so that the first turn does not have to.
     let catalog = catalog.for_turns();
+    catalog.overlays.iter().for_each(|overlay| overlay.report_clashes(report));
     check_default_model(catalog, &settings.models, report);
     check_built_in_ids(catalog, &settings.models, report);
     check_overridden_ids(catalog, overridden, report);
@@ -89,9 +87,10 @@ fn check_default_model(catalog: &Catalog, settings: &Models, report: &mut Report
 }
 
 fn check_built_in_ids(catalog: &Catalog, settings: &Models, report: &mut Report) {
-    let known = PriceList::default();
+    let known = PriceList::built_in(catalog.release());
     let unpriced = catalog
-        .models()
+        .shared
+        .models
         .iter()
         .take_while(|it| is_built_in(it))
         .filter(|it| it.pricing().is_none());
@@ -103,11 +102,7 @@ fn check_built_in_ids(catalog: &Catalog, settings: &Models, report: &mut Report)
             }
             None => continue,
         };
-        let variable = if name == settings.default_model {
-            OPENGENI_OPENAI_MODEL
-        } else {
-            OPENGENI_OPENAI_ALLOWED_MODELS
-        };
+        let variable = built_in::variable_with(name, settings);
         report.push_if_readable(Diagnostic::new(&codes::SUSPECT_MODEL_ID, [variable], predicate));
     }
 }

@@ -3,8 +3,7 @@
 //! A catalog is built once and never changes, so every later call is one hash lookup.
 //!
 //! ```
-//! use opengeni_catalog::Catalog;
-//! use opengeni_settings::Env;
+//! use opengeni_catalog::{Catalog, Env};
 //!
 //! let registry = r#"[{"id": "north", "baseUrl": "https://llm.north.example/v1", "apiKeyEnv": "NORTH_KEY",
 //!                     "models": [{"id": "north/heron", "aliases": ["heron"]}]}]"#;
@@ -22,22 +21,36 @@ mod built_in;
 mod catalog;
 mod checks;
 pub mod codes;
-mod codex;
+mod connections;
 mod defaults;
 mod digest;
-mod fields;
+mod gpt;
+mod labels;
 mod limits;
 mod load;
 mod model;
 mod provider;
 mod registry;
+mod release;
 mod request;
+mod wire;
 
 pub use catalog::Catalog;
-pub use digest::DefinitionField;
-pub use limits::{ContextLimits, ExecutionLimits};
-pub use model::Model;
-pub use provider::{Provider, ProviderKind};
+pub use connections::{Connection, GatewayRoute, RealtimeModel};
+pub use digest::{DefinitionField, DigestInput, Reach};
+pub use limits::{ContextLimits, DeclaredLimits, ExecutionLimits};
+pub use model::{Model, Tariff};
+pub use opengeni_contracts::{
+    BillingAttribution, Capabilities, CredentialSource, DefinitionVersion, Id, Latency, Release,
+    WireApi,
+};
+pub use opengeni_input::{Env, Report, Secret, UrlText};
+pub use opengeni_pricing::{
+    Cost, CostError, GatewayBill, PriceList, Reply, Schedule, Usage, VideoRates,
+};
+pub use opengeni_settings::Settings;
+pub use provider::{Provider, ProviderKind, service_tier};
 #[cfg(feature = "schema")]
-pub use registry::registry_schema;
-pub use request::{ProviderRequest, RequestError};
+pub use registry::schema::registry_schema;
+pub use request::{ApiBase, ProviderRequest, RequestError};
+pub use wire::ClientModel;

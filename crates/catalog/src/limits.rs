@@ -2,26 +2,34 @@
 
 use serde::Serialize;
 
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+/// The most of a window that the worker lets history fill.
+const MAX_COMPACTION_RATIO: f64 = 0.9;
+
+/// The limits that a model declares itself. It takes any other from the deployment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct DeclaredLimits {
+#[non_exhaustive]
+pub struct DeclaredLimits {
+    /// The whole context window.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) context_window_tokens: Option<u64>,
+    pub context_window_tokens: Option<u64>,
+    /// The part that input may fill.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) effective_context_window_tokens: Option<u64>,
+    pub effective_context_window_tokens: Option<u64>,
+    /// The size at which history is to be compacted.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) auto_compact_token_limit: Option<u64>,
+    pub auto_compact_token_limit: Option<u64>,
+    /// How much of one tool's output the model is shown.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) tool_output_truncation_tokens: Option<u64>,
+    pub tool_output_truncation_tokens: Option<u64>,
 }
 
 /// The limits in a model's digest: its own, else the deployment's, none cut to fit another.
-// Hashed as it serialises, so the fields stand in alphabetical order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ExecutionLimits {
-    /// The size at which history is compacted.
+    /// The size at which history is to be compacted.
     pub auto_compact_token_limit: Option<u64>,
     /// The whole context window.
     pub context_window_tokens: u64,
@@ -40,8 +48,9 @@ pub struct ContextLimits {
     pub window_tokens: u64,
     /// The part that input may fill, if one is configured.
     pub effective_window_tokens: Option<u64>,
-    /// The size at which history is compacted, if one is configured.
-    pub auto_compact_threshold_tokens: Option<u64>,
+    /// The size at which the worker compacts history: the configured size, but at most 90% of the
+    /// window, and without one the deployment's share of the window.
+    pub compaction_threshold_tokens: u64,
     /// How much of one tool's output the model is shown.
     pub tool_output_truncation_tokens: u64,
     /// The most input to send: the effective window, else the window less the output reserve.
@@ -49,12 +58,19 @@ pub struct ContextLimits {
 }
 
 impl ContextLimits {
-    pub(crate) fn new(limits: ExecutionLimits, reserved_output_tokens: u64) -> Self {
+    pub(crate) fn new(
+        limits: ExecutionLimits,
+        reserved_output_tokens: u64,
+        compaction_ratio: f64,
+    ) -> Self {
         let window = limits.context_window_tokens;
         Self {
             window_tokens: window,
             effective_window_tokens: limits.effective_context_window_tokens,
-            auto_compact_threshold_tokens: limits.auto_compact_token_limit,
+            compaction_threshold_tokens: match limits.auto_compact_token_limit {
+                Some(configured) => configured.min(share_of(window, MAX_COMPACTION_RATIO)),
+                None => share_of(window, compaction_ratio),
+            },
             tool_output_truncation_tokens: limits.tool_output_truncation_tokens,
             input_budget_tokens: match limits.effective_context_window_tokens {
                 Some(effective) => effective.min(window),
@@ -62,4 +78,14 @@ impl ContextLimits {
             },
         }
     }
+}
+
+#[expect(
+    clippy::cast_possible_truncation,
+    clippy::cast_precision_loss,
+    clippy::cast_sign_loss,
+    reason = "the worker multiplies in floating point and rounds down"
+)]
+fn share_of(window: u64, ratio: f64) -> u64 {
+    (window as f64 * ratio) as u64
 }

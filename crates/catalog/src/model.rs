@@ -1,15 +1,17 @@
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use opengeni_contracts::{
-    BillingAttribution, Capabilities, CredentialSource, DefinitionVersion, Id, WireApi,
+    Capabilities, DefinitionVersion, Id, Keyword, Latency, Metering, Release,
 };
-use opengeni_pricing::{PriceList, Schedule};
-use serde::{Serialize, Serializer};
+use opengeni_pricing::{Cost, CostError, GatewayBill, PriceList, Reply, Schedule};
 
+use crate::connections::gateway;
 use crate::defaults::Defaults;
-use crate::digest::{Definition, Deployment, Digester};
-use crate::limits::DeclaredLimits;
-use crate::{ContextLimits, DefinitionField, ExecutionLimits, Provider};
+use crate::digest::{self, HashedCapabilities};
+use crate::{
+    ContextLimits, DeclaredLimits, ExecutionLimits, GatewayRoute, Provider, ProviderKind, labels,
+};
 
 /// A model before the deployment's limits and prices are applied to it.
 #[derive(Debug)]
@@ -17,9 +19,10 @@ pub(crate) struct Declaration {
     pub(crate) id: Id,
     pub(crate) upstream_id: Id,
     pub(crate) aliases: Vec<Id>,
-    pub(crate) label: Option<String>,
+    pub(crate) label: Option<Cow<'static, str>>,
+    pub(crate) short_label: Option<Cow<'static, str>>,
     pub(crate) provider: Arc<Provider>,
-    pub(crate) capabilities: Arc<Capabilities>,
+    pub(crate) capabilities: Arc<HashedCapabilities>,
     pub(crate) limits: DeclaredLimits,
 }
 
@@ -30,35 +33,63 @@ pub struct Model(Arc<Inner>);
 #[derive(Debug)]
 struct Inner {
     declared: Declaration,
+    release: Release,
     limits: ExecutionLimits,
     context: ContextLimits,
     pricing: Option<Schedule>,
     version: DefinitionVersion,
 }
 
+/// How a model's calls are paid for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tariff<'a> {
+    /// Outside OpenGeni, which charges nothing even if the model has a price.
+    External,
+    /// With credits, at this price.
+    Priced(&'a Schedule),
+    /// With credits, but it has no price. It is never taken to be free.
+    Unpriced,
+}
+
 impl Model {
     pub(crate) fn all(
-        declarations: impl Iterator<Item = Declaration>,
+        declarations: impl IntoIterator<Item = Declaration>,
         defaults: &Defaults,
         prices: &PriceList,
     ) -> Vec<Self> {
-        let mut digester = Digester::default();
-        let model = |declared: Declaration| {
+        let mut buffer = Vec::with_capacity(2_048);
+        let model = |mut declared: Declaration| {
+            if defaults.features().makes_labels {
+                declared.label =
+                    declared.label.or_else(|| labels::label(&declared.id).map(Cow::from));
+                declared.short_label = declared
+                    .short_label
+                    .or_else(|| labels::short_label(&declared.id).map(Cow::from));
+            }
             let (limits, context) =
-                (defaults.fill_in(declared.limits), defaults.resolve(declared.limits));
-            let pricing = prices.get(&declared.id);
-            let version = digester.version(&Definition::new(&declared, limits, pricing));
-            Self(Arc::new(Inner { declared, limits, context, pricing: pricing.cloned(), version }))
+                (defaults.fill_in(declared.limits), defaults.context(declared.limits));
+            let pricing = prices.get(&declared.id).cloned();
+            let version = digest::version(&declared, limits, pricing.as_ref(), &mut buffer);
+            Self(Arc::new(Inner {
+                declared,
+                release: defaults.release,
+                limits,
+                context,
+                pricing,
+                version,
+            }))
         };
-        declarations.map(model).collect()
+        declarations.into_iter().map(model).collect()
     }
 
     /// Its name in OpenGeni.
+    #[inline]
     pub fn id(&self) -> &Id {
         &self.0.declared.id
     }
 
     /// Its other names.
+    #[inline]
     pub fn aliases(&self) -> &[Id] {
         &self.0.declared.aliases
     }
@@ -73,19 +104,58 @@ impl Model {
         self.0.declared.label.as_deref().unwrap_or(self.id())
     }
 
+    /// A shorter name for a narrow space, if it has one.
+    pub fn short_label(&self) -> Option<&str> {
+        self.0.declared.short_label.as_deref()
+    }
+
     /// The name to send to its provider.
+    #[inline]
     pub fn upstream_id(&self) -> &Id {
         &self.0.declared.upstream_id
     }
 
     /// Who serves it.
+    #[inline]
     pub fn provider(&self) -> &Provider {
         &self.0.declared.provider
     }
 
+    /// The release whose catalog it is in.
+    #[inline]
+    pub fn release(&self) -> Release {
+        self.0.release
+    }
+
     /// What it can do.
+    #[inline]
     pub fn capabilities(&self) -> &Capabilities {
-        &self.0.declared.capabilities
+        &self.0.declared.capabilities.value
+    }
+
+    /// Whether a turn may run at `latency`. Under release 0.6.9 every turn runs at the standard speed.
+    #[inline]
+    pub fn runs_at(&self, latency: Latency) -> bool {
+        if self.release().has_latency_modes() {
+            self.capabilities().runnable_mode(latency).is_some()
+        } else {
+            latency == Latency::Standard
+        }
+    }
+
+    /// The speeds that it [runs at](Self::runs_at).
+    pub fn latency_modes(&self) -> impl Iterator<Item = Latency> {
+        Latency::ALL.iter().copied().filter(|latency| self.runs_at(*latency))
+    }
+
+    /// How a gateway is to route its calls, if it is a gateway's model.
+    pub fn gateway_route(&self) -> Option<&'static GatewayRoute> {
+        gateway::route(&self.0.declared)
+    }
+
+    /// The limits that it declares itself, without the deployment's.
+    pub fn declared_limits(&self) -> DeclaredLimits {
+        self.0.declared.limits
     }
 
     /// The limits in its digest. A turn runs with [`context`](Self::context).
@@ -98,74 +168,73 @@ impl Model {
         self.0.context
     }
 
-    /// Its price, if it has one.
+    /// The price in its digest, if it has one. [`tariff`](Self::tariff) says whether that is charged.
+    #[inline]
     pub fn pricing(&self) -> Option<&Schedule> {
         self.0.pricing.as_ref()
     }
 
+    /// Whether it is paid for elsewhere, has a price, or lacks one.
+    #[inline]
+    pub fn tariff(&self) -> Tariff<'_> {
+        match self.provider().billing().metering {
+            Metering::External => Tariff::External,
+            Metering::OpenGeniCredits => self.pricing().map_or(Tariff::Unpriced, Tariff::Priced),
+        }
+    }
+
+    /// What OpenGeni debits for one `reply`, where it debits at all. It is `None` if the reply has
+    /// no usage, and nothing for a model that is paid for elsewhere.
+    #[inline]
+    pub fn cost(&self, reply: &Reply, latency: Latency) -> Result<Option<Cost>, CostError> {
+        let Some(usage) = reply.usage(self.release()) else { return Ok(None) };
+        let cost = match (self.tariff(), self.gateway_bill(reply)?) {
+            (Tariff::External, _) => Cost::default(),
+            (Tariff::Unpriced, _) => return Err(CostError::MissingPricing(self.id().to_string())),
+            (Tariff::Priced(schedule), Some(bill)) => {
+                schedule.reported_cost(bill.cost, reply.input_tokens())?
+            }
+            (Tariff::Priced(schedule), None) => self.at_latency(schedule.cost(usage)?, latency)?,
+        };
+        Ok(Some(cost))
+    }
+
+    /// The bill that takes the place of this model's rates. Only the managed gateway is believed,
+    /// and only if it kept to the model's route.
+    #[inline]
+    pub fn gateway_bill<'a>(&self, reply: &'a Reply) -> Result<Option<&'a GatewayBill>, CostError> {
+        let bill =
+            reply.gateway_bill().filter(|_| self.provider().kind() == ProviderKind::ManagedGateway);
+        let is_approved = |bill: &GatewayBill| {
+            self.gateway_route().is_some_and(|route| route.only.contains(&bill.provider.as_str()))
+        };
+        match bill {
+            Some(bill) if !is_approved(bill) => {
+                Err(CostError::UnapprovedRoute(bill.provider.clone()))
+            }
+            bill => Ok(bill),
+        }
+    }
+
+    /// A multiplier never applies to the standard speed.
+    #[inline]
+    pub(crate) fn at_latency(&self, cost: Cost, latency: Latency) -> Result<Cost, CostError> {
+        if latency == Latency::Standard || !self.release().has_latency_modes() {
+            return Ok(cost);
+        }
+        match self
+            .capabilities()
+            .runnable_mode(latency)
+            .and_then(|mode| mode.billing_multiplier_bps)
+        {
+            Some(multiplier_bps) => cost.at_multiplier(multiplier_bps),
+            None => Ok(cost),
+        }
+    }
+
     /// The digest of its definition.
+    #[inline]
     pub fn definition_version(&self) -> DefinitionVersion {
         self.0.version
-    }
-
-    /// The hashed fields in which `other` differs. Any one fails a turn accepted for this model.
-    pub fn differences(&self, other: &Self) -> Vec<DefinitionField> {
-        self.definition().differences(&other.definition())
-    }
-
-    fn definition(&self) -> Definition<'_> {
-        Definition::new(&self.0.declared, self.0.limits, self.pricing())
-    }
-}
-
-impl Serialize for Model {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Wire<'a> {
-            schema_version: u8,
-            id: &'a Id,
-            aliases: &'a [Id],
-            label: &'a str,
-            provider_id: &'a Id,
-            provider_label: &'a str,
-            api: WireApi,
-            upstream_model_id: &'a Id,
-            deployment: Deployment<'a>,
-            credential_source: CredentialSource,
-            billing: BillingAttribution,
-            capabilities: &'a Capabilities,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            pricing: Option<&'a Schedule>,
-            #[serde(flatten)]
-            declared_limits: DeclaredLimits,
-            reasoning_effort: bool,
-            hosted_web_search: bool,
-            execution_limits: ExecutionLimits,
-            definition_version: DefinitionVersion,
-        }
-
-        let (provider, capabilities) = (self.provider(), self.capabilities());
-        let wire = Wire {
-            schema_version: 1,
-            id: self.id(),
-            aliases: self.aliases(),
-            label: self.label(),
-            provider_id: provider.id(),
-            provider_label: provider.label(),
-            api: provider.api(),
-            upstream_model_id: self.upstream_id(),
-            deployment: Deployment::of(&self.0.declared),
-            credential_source: provider.credential_source(),
-            billing: provider.billing(),
-            capabilities,
-            pricing: self.pricing(),
-            declared_limits: self.0.declared.limits,
-            reasoning_effort: capabilities.reasoning.runnable,
-            hosted_web_search: capabilities.hosted_tools.web_search.runnable,
-            execution_limits: self.execution_limits(),
-            definition_version: self.definition_version(),
-        };
-        wire.serialize(serializer)
     }
 }

@@ -1,28 +1,64 @@
-use opengeni_contracts::{
-    BillingAttribution, CredentialSource, Id, Metering, UpstreamPayer, WireApi,
-};
-use opengeni_input::{Map, Secret, Set, UrlText};
-use serde::{Serialize, Serializer};
+use std::borrow::Cow;
 
-use crate::fields::Fields;
-use crate::request::AzureRoute;
+use opengeni_contracts::{
+    BillingAttribution, CredentialSource, Id, Latency, Metering, UpstreamPayer, WireApi,
+};
+use opengeni_input::{Secret, UrlText};
+
+use crate::Connection;
+use crate::digest::HashedProvider;
+use crate::registry::Fields;
+use crate::request::{AzureRoute, OpenAiAccount};
 
 opengeni_input::keywords! {
     /// How a provider authenticates.
-    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
     pub enum ProviderKind {
         /// With one key for the whole deployment.
         ApiKey = "api-key",
         /// With each workspace's ChatGPT subscription.
         CodexSubscription = "codex-subscription",
+        /// Not at all. OpenGeni does not charge for its models.
+        Anonymous = "anonymous",
+        /// With each workspace's SuperGrok subscription.
+        XaiSubscription = "xai-subscription",
+        /// With the deployment's key for Vercel's AI Gateway.
+        ManagedGateway = "vercel-gateway-managed",
+        /// With each workspace's key for that gateway.
+        WorkspaceGateway = "vercel-gateway-workspace",
     }
+}
+
+impl ProviderKind {
+    /// Whether an operator may write it in the registry. OpenGeni itself declares the others.
+    pub(crate) const fn is_declarable(self) -> bool {
+        match self {
+            Self::ApiKey | Self::CodexSubscription | Self::Anonymous => true,
+            Self::XaiSubscription | Self::ManagedGateway | Self::WorkspaceGateway => false,
+        }
+    }
+}
+
+/// The `service_tier` with which to ask the provider `provider_id` for a speed, if one is needed.
+///
+/// ```
+/// use opengeni_catalog::{Latency, service_tier};
+///
+/// assert_eq!(service_tier("openai", Latency::Fast), Some("fast"));
+/// assert_eq!(service_tier("azure", Latency::Fast), Some("priority"));
+/// assert_eq!(service_tier("openai", Latency::Standard), None);
+/// ```
+pub fn service_tier(provider_id: &str, latency: Latency) -> Option<&'static str> {
+    let by_priority =
+        ["azure", Connection::Codex.provider_id(), Connection::SuperGrok.provider_id()];
+    (latency != Latency::Standard)
+        .then(|| if by_priority.contains(&provider_id) { "priority" } else { "fast" })
 }
 
 /// A service that runs models. It serialises as in the TypeScript services, with secrets masked.
 #[derive(Clone, Debug)]
 pub struct Provider {
     pub(crate) id: Id,
-    pub(crate) label: Option<String>,
+    pub(crate) label: Option<Cow<'static, str>>,
     pub(crate) kind: ProviderKind,
     pub(crate) api: WireApi,
     pub(crate) is_built_in: bool,
@@ -31,10 +67,12 @@ pub struct Provider {
     pub(crate) headers: Fields,
     pub(crate) query: Fields,
     pub(crate) azure: Option<AzureRoute>,
+    pub(crate) account: OpenAiAccount,
+    pub(crate) hashed: HashedProvider,
 }
 
 impl Provider {
-    pub(crate) fn new(id: Id, kind: ProviderKind, api: WireApi) -> Self {
+    pub(crate) fn new(id: Id, kind: ProviderKind, api: WireApi, account: OpenAiAccount) -> Self {
         let (headers, query) = Default::default();
         Self {
             id,
@@ -47,6 +85,8 @@ impl Provider {
             headers,
             query,
             azure: None,
+            account,
+            hashed: HashedProvider::default(),
         }
     }
 
@@ -96,69 +136,35 @@ impl Provider {
     }
 
     /// Whose credential its calls use.
+    #[inline]
     pub fn credential_source(&self) -> CredentialSource {
-        match (self.kind, &self.azure) {
-            (ProviderKind::CodexSubscription, _) => CredentialSource::CodexSubscription,
-            (_, Some(AzureRoute { uses_ad_token: true, .. })) => {
+        match self.kind {
+            ProviderKind::ApiKey if self.azure.as_ref().is_some_and(|it| it.uses_ad_token) => {
                 CredentialSource::DeploymentAzureAd
             }
-            _ => CredentialSource::DeploymentApiKey,
+            ProviderKind::ApiKey | ProviderKind::ManagedGateway => {
+                CredentialSource::DeploymentApiKey
+            }
+            ProviderKind::Anonymous => CredentialSource::Anonymous,
+            ProviderKind::CodexSubscription => CredentialSource::CodexSubscription,
+            ProviderKind::XaiSubscription => CredentialSource::XaiSubscription,
+            ProviderKind::WorkspaceGateway => CredentialSource::WorkspaceApiKey,
         }
     }
 
     /// Who pays for its calls.
+    #[inline]
     pub fn billing(&self) -> BillingAttribution {
         let (upstream_payer, metering) = match self.kind {
-            ProviderKind::ApiKey => (UpstreamPayer::Deployment, Metering::OpenGeniCredits),
-            ProviderKind::CodexSubscription => {
+            ProviderKind::ApiKey | ProviderKind::ManagedGateway => {
+                (UpstreamPayer::Deployment, Metering::OpenGeniCredits)
+            }
+            ProviderKind::Anonymous => (UpstreamPayer::Deployment, Metering::External),
+            ProviderKind::CodexSubscription | ProviderKind::XaiSubscription => {
                 (UpstreamPayer::ConnectedSubscription, Metering::External)
             }
+            ProviderKind::WorkspaceGateway => (UpstreamPayer::Workspace, Metering::External),
         };
         BillingAttribution { upstream_payer, metering }
-    }
-}
-
-impl Serialize for Provider {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Wire<'a> {
-            id: &'a Id,
-            label: &'a str,
-            kind: ProviderKind,
-            api: WireApi,
-            builtin: bool,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            base_url: Option<&'a UrlText>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            api_key: Option<&'a Secret>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            default_query: Option<Map<&'a str, &'a str>>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            default_headers: Option<Map<&'a str, &'a str>>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            public_default_query_names: Option<&'a Set<String>>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            public_default_header_names: Option<&'a Set<String>>,
-            credential_source: CredentialSource,
-            billing: BillingAttribution,
-        }
-
-        let wire = Wire {
-            id: &self.id,
-            label: self.label(),
-            kind: self.kind,
-            api: self.api,
-            builtin: self.is_built_in,
-            base_url: self.base_url(),
-            api_key: self.api_key(),
-            default_query: self.query.redacted(),
-            default_headers: self.headers.redacted(),
-            public_default_query_names: self.query.public_names.as_ref(),
-            public_default_header_names: self.headers.public_names.as_ref(),
-            credential_source: self.credential_source(),
-            billing: self.billing(),
-        };
-        wire.serialize(serializer)
     }
 }

@@ -1,12 +1,29 @@
 //! The URL and headers of a model call, as the TypeScript worker's client would send them.
 
-use opengeni_contracts::WireApi;
-use opengeni_input::{Secret, UrlText};
+use opengeni_contracts::{UpstreamPayer, WireApi};
+use opengeni_input::{Env, Secret, UrlText, js};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
 use crate::{Provider, ProviderKind, base_url};
 
 const OPENAI_BASE_URL: &str = "https://api.openai.com/v1";
+
+/// What OpenAI's SDK escapes in a query: all but the unreserved characters of RFC 3986.
+const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
+
+/// The organization and project that OpenAI's SDK finds in the environment by itself, as headers.
+#[derive(Clone, Debug)]
+pub(crate) struct OpenAiAccount(Vec<(&'static str, Secret)>);
+
+impl OpenAiAccount {
+    pub(crate) fn new(env: &Env) -> Self {
+        let headers =
+            [("openai-organization", "OPENAI_ORG_ID"), ("openai-project", "OPENAI_PROJECT_ID")];
+        let header = |(name, variable)| Some((name, js::trim(env.non_blank(variable)?).into()));
+        Self(headers.into_iter().filter_map(header).collect())
+    }
+}
 
 /// What Azure needs beyond a base URL. None of it but the kind of credential is hashed.
 #[derive(Clone, Debug)]
@@ -27,6 +44,17 @@ pub struct ProviderRequest {
     pub headers: Vec<(String, Secret)>,
 }
 
+/// The root of a provider's API, for a client that adds the path of a call by itself.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ApiBase {
+    /// The URL to which `/responses` or `/chat/completions` is added. It has no query, and does not
+    /// end in a slash.
+    pub url: UrlText,
+    /// The query of every call, not yet encoded.
+    pub query: Vec<(String, Secret)>,
+}
+
 /// Why a provider cannot be called. The TypeScript services load such a provider too, and also
 /// fail only when they call it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -35,59 +63,146 @@ pub enum RequestError {
     /// Its base URL is not `http` or `https`.
     #[error("the provider's base URL does not start with http:// or https://")]
     NotAWebUrl,
-    /// The deployment has no key for it.
+    /// There is no key for it.
     #[error("the provider has no API key")]
     MissingKey,
     /// The header with this name has a control character in its value.
     #[error("the value of the provider's `{0}` header has a control character in it")]
     InvalidHeader(String),
+    /// A workspace's key was given for a provider that the deployment pays.
+    #[error("the provider does not take a workspace's key")]
+    UnexpectedKey,
+    /// Its URL is too long for the `http` crate, or has a character that the crate refuses.
+    #[error("the provider's URL cannot be sent as it is")]
+    InvalidUrl,
 }
 
 impl Provider {
     /// The URL and headers of a model call.
     ///
-    /// A subscription's request has no `authorization`: add the workspace's own token.
+    /// A subscription's request has no `authorization`, and a workspace's gateway cannot be called
+    /// without one: use [`request_with`](Self::request_with) for those.
     pub fn request(&self) -> Result<ProviderRequest, RequestError> {
-        let bearer = match self.kind {
-            ProviderKind::ApiKey => {
-                let key = self.api_key().ok_or(RequestError::MissingKey)?;
-                Some(header("authorization", &format!("Bearer {}", key.expose())))
+        let key = match self.kind {
+            ProviderKind::ApiKey
+            | ProviderKind::ManagedGateway
+            | ProviderKind::WorkspaceGateway => {
+                Some(self.api_key().ok_or(RequestError::MissingKey)?)
             }
-            ProviderKind::CodexSubscription => None,
+            ProviderKind::Anonymous
+            | ProviderKind::CodexSubscription
+            | ProviderKind::XaiSubscription => None,
         };
-        let others = self.headers().map(|(name, value)| header(name, value.expose()));
-        let headers = bearer.into_iter().chain(others).collect::<Result<_, _>>()?;
-        let url = self.call_url().ok_or(RequestError::NotAWebUrl)?;
-        Ok(ProviderRequest { url: String::from(url).into(), headers })
+        self.build_request(key)
     }
 
-    fn call_url(&self) -> Option<Url> {
+    /// As [`request`](Self::request), with a workspace's own gateway key or subscription token.
+    ///
+    /// A subscription also needs headers that only its connection knows. The service author's guide
+    /// lists them.
+    pub fn request_with(&self, workspace_key: &Secret) -> Result<ProviderRequest, RequestError> {
+        if self.billing().upstream_payer == UpstreamPayer::Deployment {
+            return Err(RequestError::UnexpectedKey);
+        }
+        if js::is_blank(workspace_key.expose()) {
+            return Err(RequestError::MissingKey);
+        }
+        self.build_request(Some(workspace_key))
+    }
+
+    /// The root of its API and the query of every call, for a caller with an SDK of its own.
+    pub fn api_base(&self) -> Result<ApiBase, RequestError> {
         let base = self.base_url().map_or(OPENAI_BASE_URL, UrlText::expose);
-        let mut url = Url::parse(base).ok().filter(base_url::is_web)?;
+        let mut url =
+            Url::parse(base).ok().filter(base_url::is_web).ok_or(RequestError::NotAWebUrl)?;
         url.set_query(None);
         url.set_fragment(None);
+        let path = url.path().trim_end_matches('/');
         // Azure's v1 API is the one that takes no version.
-        let is_v1 = url.path().trim_end_matches('/').to_ascii_lowercase().ends_with("/openai/v1");
+        let is_v1 = path.to_ascii_lowercase().ends_with("/openai/v1");
+        let is_codex =
+            self.kind == ProviderKind::CodexSubscription && self.api == WireApi::Responses;
+        let codex = (is_codex && !path.ends_with("/codex")).then_some("codex");
 
         let azure = self.azure.as_ref();
         let deployment = azure.and_then(|azure| azure.deployment.as_deref());
-        let call: &[&str] = match (self.kind, self.api) {
-            (ProviderKind::CodexSubscription, WireApi::Responses) => &["codex", "responses"],
-            (_, WireApi::Responses) => &["responses"],
-            (_, WireApi::Chat) => &["chat", "completions"],
-        };
-        let prefix = deployment.into_iter().flat_map(|name| ["openai", "deployments", name]);
-        url.path_segments_mut().ok()?.pop_if_empty().extend(prefix).extend(call);
+        let segments =
+            deployment.into_iter().flat_map(|name| ["openai", "deployments", name]).chain(codex);
+        url.path_segments_mut()
+            .map_err(|()| RequestError::NotAWebUrl)?
+            .pop_if_empty()
+            .extend(segments);
 
         let version = azure.and_then(|azure| azure.api_version.as_deref());
         let version =
-            version.filter(|_| deployment.is_some() || !is_v1).map(|it| ("api-version", it));
-        for (name, value) in
-            self.query().map(|(name, value)| (name, value.expose().as_str())).chain(version)
-        {
-            url.query_pairs_mut().append_pair(name, value);
+            version.filter(|_| deployment.is_some() || !is_v1).map(|it| ("api-version", it.into()));
+        let query = self.query().map(|(name, value)| (name, value.clone())).chain(version);
+        Ok(ApiBase {
+            url: url.as_str().trim_end_matches('/').into(),
+            query: query.map(|(name, value)| (name.to_owned(), value)).collect(),
+        })
+    }
+
+    /// Whether it is OpenAI's own API, and not Azure or a proxy.
+    pub(crate) fn is_openai_itself(&self) -> bool {
+        let is_openai = |url: &UrlText| {
+            url.expose().trim_end_matches(['?', '#']).trim_end_matches('/') == OPENAI_BASE_URL
+        };
+        self.azure.is_none() && self.base_url().is_none_or(is_openai)
+    }
+
+    fn build_request(&self, key: Option<&Secret>) -> Result<ProviderRequest, RequestError> {
+        let bearer = key.map(|key| header("authorization", &format!("Bearer {}", key.expose())));
+        // The provider's own headers win over the account's, and an anonymous one is told nothing.
+        let account =
+            self.account.0.iter().map(|(name, value)| (*name, value)).filter(|(name, _)| {
+                self.kind != ProviderKind::Anonymous && self.headers().all(|(own, _)| own != *name)
+            });
+        let others =
+            account.chain(self.headers()).map(|(name, value)| header(name, value.expose()));
+        let headers = bearer.into_iter().chain(others).collect::<Result<_, _>>()?;
+
+        let ApiBase { url, query } = self.api_base()?;
+        let call = match self.api {
+            WireApi::Responses => "/responses",
+            WireApi::Chat => "/chat/completions",
+        };
+        let mut url = [url.expose(), call].concat();
+        for (index, (name, value)) in query.iter().enumerate() {
+            url.push(if index == 0 { '?' } else { '&' });
+            url.extend(utf8_percent_encode(name, ESCAPED).chain(["="]));
+            url.extend(utf8_percent_encode(value.expose(), ESCAPED));
         }
-        Some(url)
+        Ok(ProviderRequest { url: url.into(), headers })
+    }
+}
+
+#[cfg(feature = "http")]
+impl ProviderRequest {
+    /// A `POST` with this URL, these headers and `body`. Every header is marked sensitive, so that
+    /// `Debug` does not print a key. It does print the URL, with any query.
+    ///
+    /// ```
+    /// use opengeni_catalog::{Catalog, Env};
+    ///
+    /// let catalog = Catalog::load(&Env::from_iter([("OPENAI_API_KEY", "sk-1")]))?;
+    /// let request = catalog.models()[0].provider().request()?.to_http(())?;
+    /// assert_eq!(request.headers()["authorization"], "Bearer sk-1");
+    /// assert!(!format!("{:?}", request.into_parts().0).contains("sk-1"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn to_http<B>(&self, body: B) -> Result<http::Request<B>, RequestError> {
+        let mut request = http::Request::new(body);
+        *request.method_mut() = http::Method::POST;
+        *request.uri_mut() = self.url.expose().parse().map_err(|_| RequestError::InvalidUrl)?;
+        for (name, value) in &self.headers {
+            let invalid = || RequestError::InvalidHeader(name.clone());
+            let mut value = http::HeaderValue::from_str(value.expose()).map_err(|_| invalid())?;
+            value.set_sensitive(true);
+            let name = http::HeaderName::try_from(name).map_err(|_| invalid())?;
+            request.headers_mut().try_insert(name, value).map_err(|_| invalid())?;
+        }
+        Ok(request)
     }
 }
 

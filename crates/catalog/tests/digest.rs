@@ -2,8 +2,9 @@
 
 #![expect(clippy::unwrap_used, reason = "a test's own set-up may panic")]
 
-use opengeni_catalog::{Catalog, DefinitionField as Field, Model};
-use opengeni_settings::Env;
+use opengeni_catalog::{Catalog, DefinitionField as Field, DigestInput, Model, Release};
+use opengeni_input::{Keyword, Report};
+use opengeni_settings::{Env, Settings, Variable};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -98,4 +99,52 @@ proptest! {
         }
         prop_assert_eq!(moved_by("/kind", json!("codex-subscription")), [Field::CredentialSource, Field::Billing]);
     }
+}
+
+/// Tries a value of every kind in every setting, on top of both built-in providers.
+#[test]
+fn the_settings_that_move_a_digest_are_exactly_those_listed() {
+    const VALUES: &[&str] =
+        &["true", "false", "7777", "high", "azure", "https://other.example/v1", "[]", "{}"];
+    let prices = json!({"gpt-5.6-sol": provider()["models"][0]["pricing"]}).to_string();
+    let registry = json!([{"id": "north", "baseUrl": "https://north.example", "apiKey": "k", "models": [{"id": "heron"}]}]);
+    let digests = |env: &Env| {
+        let report = &mut Report::default();
+        let catalog = Catalog::read(&Settings::read(env, report), env, report);
+        catalog.for_turns().models().iter().map(Model::definition_version).collect::<Vec<_>>()
+    };
+
+    let mut moving = std::collections::BTreeSet::from([Release::VARIABLE]);
+    for (release, built_in) in Release::ALL.iter().flat_map(|it| [(it, "openai"), (it, "azure")]) {
+        let base = Env::from_iter([
+            (Release::VARIABLE, release.as_str()),
+            ("OPENGENI_OPENAI_PROVIDER", built_in),
+            ("OPENGENI_MODEL_PROVIDERS_JSON", &registry.to_string()),
+        ]);
+        let before = digests(&base);
+        let moves = |name: &&str| {
+            VALUES.iter().copied().chain([prices.as_str()]).any(|value| {
+                let mut env = base.clone();
+                env.set(*name, value);
+                digests(&env) != before
+            })
+        };
+        moving.extend(Variable::all_in(*release).map(|it| it.name).filter(moves));
+    }
+    assert_eq!(moving, DigestInput::ALL.iter().map(|input| input.variable).collect());
+}
+
+#[test]
+fn a_registry_that_would_take_too_long_to_hash_is_refused_at_once() {
+    let mut provider = provider();
+    provider["defaultHeaders"]["x-open"] = "a".repeat(100_000).into();
+    provider["models"] = (0..3_000).map(|number| json!({"id": format!("m{number}")})).collect();
+    let env = Env::from_iter([("OPENGENI_MODEL_PROVIDERS_JSON", format!("[{provider}]"))]);
+    let report = Catalog::load(&env).unwrap_err();
+    assert!(
+        report
+            .errors()
+            .map(|error| (error.code().name, error.path()))
+            .eq([("too-large", "/0/models")])
+    );
 }

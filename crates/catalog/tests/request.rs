@@ -2,7 +2,7 @@
 
 #![expect(clippy::unwrap_used, reason = "a test's own set-up may panic")]
 
-use opengeni_catalog::{Catalog, RequestError};
+use opengeni_catalog::{Catalog, RequestError, Secret};
 use opengeni_settings::Env;
 use serde_json::{Value, json};
 
@@ -66,11 +66,11 @@ fn a_subscription_gets_no_key_of_the_deployment() {
 fn an_operators_text_stays_text() {
     assert_eq!(
         registry_request(
-            &json!({"defaultHeaders": {"X-Team": " a\tb "}, "defaultQuery": {"a&b": "c=d#e"}})
+            &json!({"defaultHeaders": {"X-Team": " a\tb "}, "defaultQuery": {"a&b": "c=d#e f*~"}})
         )
         .unwrap(),
         [
-            "https://north.example/v1/chat/completions?a%26b=c%3Dd%23e",
+            "https://north.example/v1/chat/completions?a%26b=c%3Dd%23e%20f%2A~",
             "authorization: Bearer k",
             "x-team: a\tb"
         ]
@@ -83,4 +83,72 @@ fn an_operators_text_stays_text() {
         registry_request(&json!({"baseUrl": "ftp://north.example"})),
         Err(RequestError::NotAWebUrl)
     );
+}
+
+#[test]
+fn a_codex_base_gets_its_path_once() {
+    for base in [
+        "https://north.example/api",
+        "https://north.example/api/codex",
+        "https://north.example/api/codex/",
+    ] {
+        let provider = json!({"kind": "codex-subscription", "api": "responses", "baseUrl": base});
+        assert_eq!(
+            registry_request(&provider).unwrap(),
+            ["https://north.example/api/codex/responses"]
+        );
+    }
+}
+
+fn later_catalog() -> Catalog {
+    let provider = |id: &str| json!({"id": id, "baseUrl": "https://north.example/v1/", "models": [{"id": id}]});
+    let (mut keyed, mut open) = (provider("keyed"), provider("open"));
+    keyed["apiKey"] = "k".into();
+    keyed["defaultHeaders"] = json!({"OpenAI-Project": "own"});
+    keyed["defaultQuery"] = json!({"zone": "eu west"});
+    open["kind"] = "anonymous".into();
+    let registry = json!([keyed, open]).to_string();
+    let env = [
+        ("OPENGENI_CONFIG_RELEASE", "0.18.0"),
+        ("OPENGENI_MODEL_PROVIDERS_JSON", &registry),
+        ("OPENAI_ORG_ID", " org-1\n"),
+        ("OPENAI_PROJECT_ID", "project-1"),
+    ];
+    Catalog::load(&Env::from_iter(env)).unwrap()
+}
+
+#[test]
+fn the_openai_account_goes_where_the_sdk_sends_it() {
+    let catalog = later_catalog();
+    let headers = |model| {
+        let headers = catalog.get(model).unwrap().provider().request().unwrap().headers;
+        headers
+            .iter()
+            .map(|(name, value)| format!("{name}: {}", value.expose()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(
+        headers("keyed"),
+        ["authorization: Bearer k", "openai-organization: org-1", "openai-project: own"]
+    );
+    assert_eq!(headers("open"), [""; 0]);
+}
+
+#[test]
+fn an_sdk_gets_the_base_and_the_query_apart() {
+    let base = later_catalog().get("keyed").unwrap().provider().api_base().unwrap();
+    assert_eq!(base.url.expose(), "https://north.example/v1");
+    assert_eq!(base.query, [("zone".to_owned(), "eu west".into())]);
+}
+
+#[test]
+fn a_workspaces_key_goes_only_to_a_workspaces_provider() {
+    let (catalog, key) = (later_catalog(), Secret::from("w-1"));
+    let provider = |model| catalog.for_turns().get(model).unwrap().provider();
+    let gateway = provider("workspace-gateway/kimi-k3");
+    assert_eq!(gateway.request(), Err(RequestError::MissingKey));
+    assert_eq!(gateway.request_with(&" ".into()), Err(RequestError::MissingKey));
+    assert_eq!(gateway.request_with(&key).unwrap().headers[0].1.expose(), "Bearer w-1");
+    assert_eq!(provider("keyed").request_with(&key), Err(RequestError::UnexpectedKey));
+    assert_eq!(provider("open").request_with(&key), Err(RequestError::UnexpectedKey));
 }

@@ -8,7 +8,7 @@ use std::error::Error;
 
 use opengeni_config::contracts::{ReasoningEffort, Source};
 use opengeni_config::policy::{self, Charge, Request, Turn, TurnRow, metadata};
-use opengeni_config::pricing::Usage;
+use opengeni_config::pricing::Reply;
 use opengeni_config::{Config, Env, Report};
 use serde_json::{Map, Value, json};
 
@@ -32,16 +32,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         turn.context().input_budget_tokens
     );
 
-    let reply = json!({
-        "usage": {"prompt_tokens": 12_000, "prompt_tokens_details": {"cached_tokens": 8_000}, "completion_tokens": 500}
-    });
-    match turn.charge(&config.settings().billing, &Usage::from_value(&reply["usage"])?)? {
-        Charge::Debited { tokens, cost } => {
-            println!("charge:  {} for {tokens} tokens", cost.total())
-        }
-        Charge::Counted { tokens } => println!("charge:  none, but {tokens} tokens count"),
-        Charge::External => println!("charge:  none, as a subscription pays"),
-    }
+    // A stream has its usage in the last chunk, if `stream_options.include_usage` asked for it.
+    let (text, end) = (
+        json!({"choices": [{"delta": {"content": "Hi"}}], "usage": null}),
+        json!({"choices": [{"finish_reason": "stop"}]}),
+    );
+    let usage = json!({"prompt_tokens": 12_000, "prompt_tokens_details": {"cached_tokens": 8_000}, "completion_tokens": 500});
+    let with_usage = [text.clone(), end.clone(), json!({"choices": [], "usage": usage})];
+    println!("charge:  {}", describe(&charge_stream(&turn, &with_usage)?));
+    println!("charge:  {}", describe(&charge_stream(&turn, &[text, end])?));
 
     // The operator raises the price while the turn is still queued.
     let refusal = pick_up(&deployment(3_000_000)?, &stored).err().ok_or("the turn should fail")?;
@@ -53,6 +52,22 @@ fn pick_up(config: &Config, stored: &str) -> Result<Turn, Box<dyn Error>> {
     let policy = metadata::read(&serde_json::from_str(stored)?)?.ok_or("the turn has no policy")?;
     let row = TurnRow { model: "north/heron", reasoning_effort: ReasoningEffort::High };
     Ok(policy::verify(config.catalog(), &policy, row)?)
+}
+
+/// Some providers repeat a running total in every chunk, so only the last one with usage is charged.
+fn charge_stream(turn: &Turn, chunks: &[Value]) -> Result<Charge, Box<dyn Error>> {
+    let last = chunks.iter().rfind(|chunk| !chunk["usage"].is_null());
+    let reply = last.map(Reply::from_value).transpose()?.unwrap_or_default();
+    Ok(turn.charge(&reply)?)
+}
+
+fn describe(charge: &Charge) -> String {
+    match charge {
+        Charge::Debited { tokens, cost } => format!("{} for {tokens} tokens", cost.total()),
+        Charge::Counted { tokens } => format!("none, but {tokens} tokens count"),
+        Charge::External => "none, as it is paid for elsewhere".to_owned(),
+        Charge::NoUsage => "none, as the reply has no usage".to_owned(),
+    }
 }
 
 /// A real service calls `Config::from_env()`.

@@ -60,6 +60,7 @@ opengeni_input::codes! {
 pub fn all() -> impl Iterator<Item = &'static Code> {
     let crates = [
         opengeni_input::codes::ALL,
+        opengeni_contracts::codes::ALL,
         opengeni_settings::codes::ALL,
         opengeni_pricing::codes::ALL,
         opengeni_catalog::codes::ALL,

@@ -90,7 +90,14 @@ impl Config {
                 };
                 let overrides = &self.settings().models.price_overrides;
                 overrides
-                    .read(|table| table.entries().map(|(model, _)| (model, rates(model))).collect())
+                    .read(|table| {
+                        table
+                            .entries()
+                            .into_iter()
+                            .flatten()
+                            .map(|(model, _)| (model, rates(model)))
+                            .collect()
+                    })
                     .into_value()?
             }
             OPENGENI_SANDBOX_WARM_RATE_MICROS_PER_SECOND_JSON => json!(self.warm_rates()),

@@ -275,7 +275,7 @@ fn a_fault_in_a_document_sets_off_no_other() {
     let about_model = |model| about_provider(&json!({ "models": [model] }), &managed);
     assert_eq!(
         about_model(json!({"id": "n/m", "aliases": ["m", ""]})),
-        ["invalid-field P/0/models/0/aliases"]
+        ["invalid-field P/0/models/0/aliases/1"]
     );
     assert_eq!(
         about_model(json!({"ID": "n/m", "aliases": ["m"]})),

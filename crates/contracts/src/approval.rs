@@ -1,7 +1,6 @@
 use opengeni_input::js;
-use serde::{Deserialize, Serialize};
-
-use crate::InvalidValue;
+use opengeni_input::json::{Node, Read};
+use serde::Serialize;
 
 const MAX_TOOLS: usize = 2_048;
 const MAX_NAME_BYTES: usize = 1_024;
@@ -17,14 +16,14 @@ const MAX_TOTAL_BYTES: usize = 256 << 10;
 /// assert_eq!(serde_json::to_string(&policy)?, r#"["delete","write"]"#);
 /// # Ok::<(), serde_json::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(try_from = "Approval")]
+#[serde(transparent)]
 pub struct ApprovalPolicy(Approval);
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
-#[serde(untagged, expecting = "must be true, false or a list of tool names")]
+#[serde(untagged)]
 enum Approval {
     Every(bool),
     Tools(Vec<String>),
@@ -40,24 +39,29 @@ impl ApprovalPolicy {
             }
         }
     }
+
+    #[doc(hidden)]
+    pub fn read(node: Node<'_>) -> Read<Self> {
+        if let Some(is_required) = node.as_boolean() {
+            return Ok(Self(Approval::Every(is_required)));
+        }
+        if !node.is_list() {
+            return Err(node.wrong_type("true, false or a list of tool names"));
+        }
+        let mut names = node.names()?;
+        let lengths = || names.iter().map(String::len);
+        node.ensure(
+            lengths().all(|bytes| bytes <= MAX_NAME_BYTES),
+            "must have tool names of at most 1,024 bytes",
+        )?;
+        let fits = names.len() <= MAX_TOOLS && lengths().sum::<usize>() <= MAX_TOTAL_BYTES;
+        node.ensure(fits, "must have at most 2,048 tool names, in at most 256 KiB")?;
+        names.sort_unstable_by(|left, right| js::compare(left, right));
+        names.dedup();
+        Ok(Self(Approval::Tools(names)))
+    }
 }
 
-impl TryFrom<Approval> for ApprovalPolicy {
-    type Error = InvalidValue;
-
-    fn try_from(mut approval: Approval) -> Result<Self, InvalidValue> {
-        if let Approval::Tools(names) = &mut approval {
-            if names.iter().any(|name| !(1..=MAX_NAME_BYTES).contains(&name.len())) {
-                return Err(InvalidValue("must have tool names of 1 to 1,024 bytes"));
-            }
-            if names.len() > MAX_TOOLS
-                || names.iter().map(String::len).sum::<usize>() > MAX_TOTAL_BYTES
-            {
-                return Err(InvalidValue("must have at most 2,048 tool names, in at most 256 KiB"));
-            }
-            names.sort_unstable_by(|left, right| js::compare(left, right));
-            names.dedup();
-        }
-        Ok(Self(approval))
-    }
+opengeni_input::deserialize_with_reader! {
+    ApprovalPolicy => ApprovalPolicy::read,
 }

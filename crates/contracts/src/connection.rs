@@ -1,39 +1,30 @@
-use opengeni_input::js;
-use opengeni_input::json::checks::{Check, distinct, ensure, no_empty_entry};
-use serde::{Deserialize, Serialize};
-use validator::Validate;
+use opengeni_input::json::{Keys, Node, Read};
+use serde::Serialize;
 
 /// Names the stored connection whose credential an MCP server gets. It holds no credential itself.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Validate)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
-#[validate(schema(function = "names_the_owner_of_its_resources", skip_on_field_errors = false))]
 pub struct ConnectionRef {
     /// One particular connection.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[validate(length(min = 1))]
     pub connection_id: Option<String>,
     /// The provider's name, such as `gitlab`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[validate(custom(function = "provider_name"))]
     pub provider: Option<String>,
     /// The provider's host name.
-    #[validate(length(min = 1))]
     pub provider_domain: String,
     /// The kind of credential.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<ConnectionKind>,
     /// The OAuth scopes that the server needs.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[validate(custom(function = "no_empty_entry"))]
     pub scopes: Option<Vec<String>>,
     /// The OAuth resource indicator.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[validate(length(min = 1))]
     pub resource: Option<String>,
     /// The only resources that the credential may reach.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[validate(length(min = 1, max = 256), custom(function = "resource_ids"))]
     pub selected_resources: Option<Vec<SelectedResource>>,
     /// Whose connection to use.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -41,7 +32,7 @@ pub struct ConnectionRef {
 }
 
 /// One resource that a connection may reach.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct SelectedResource {
@@ -82,19 +73,65 @@ opengeni_input::keywords! {
     }
 }
 
-fn provider_name(name: &str) -> Check {
-    ensure((1..=128).contains(&js::length(name)), "must have 1 to 128 characters")
+const KEYS: Keys = Keys::new(&[
+    "connectionId",
+    "provider",
+    "providerDomain",
+    "kind",
+    "scopes",
+    "resource",
+    "selectedResources",
+    "subjectScope",
+])
+.closed();
+
+impl ConnectionRef {
+    #[doc(hidden)]
+    pub fn read(node: Node<'_>) -> Read<Self> {
+        let object = node.object(KEYS)?;
+        let filled = |node: Node<'_>| node.filled_text().map(str::to_owned);
+        let connection_id = object.optional("connectionId", filled);
+        let provider = object.optional("provider", |node| node.text_of(1..=128).map(str::to_owned));
+        let provider_domain = object.required("providerDomain", filled);
+        let kind = object.optional("kind", Node::word);
+        let scopes = object.optional("scopes", Node::names);
+        let resource = object.optional("resource", filled);
+        let selected_resources = object.optional("selectedResources", selected_resources);
+        let subject_scope = object.optional("subjectScope", Node::word);
+
+        let lacks_owner = matches!(connection_id, Ok(None)) || matches!(provider, Ok(None));
+        node.ensure(
+            !lacks_owner || matches!(selected_resources, Ok(None) | Err(_)),
+            "has `selectedResources`, so it needs both `connectionId` and `provider`",
+        )?;
+        Ok(Self {
+            connection_id: connection_id?,
+            provider: provider?,
+            provider_domain: provider_domain?,
+            kind: kind?,
+            scopes: scopes?,
+            resource: resource?,
+            selected_resources: selected_resources?,
+            subject_scope: subject_scope?,
+        })
+    }
 }
 
-fn resource_ids(resources: &[SelectedResource]) -> Check {
-    let fit = resources.iter().all(|resource| (1..=512).contains(&js::length(&resource.id)));
-    ensure(fit, "must have ids of 1 to 512 characters").and(distinct(resources))
+fn selected_resources(list: Node<'_>) -> Read<Vec<SelectedResource>> {
+    let resources = list.list(selected_resource)?;
+    list.ensure((1..=256).contains(&resources.len()), "must have 1 to 256 entries")?;
+    list.ensure_distinct(&resources)?;
+    Ok(resources)
 }
 
-fn names_the_owner_of_its_resources(reference: &ConnectionRef) -> Check {
-    let names_owner = reference.connection_id.is_some() && reference.provider.is_some();
-    ensure(
-        names_owner || reference.selected_resources.is_none(),
-        "has `selectedResources`, so it needs both `connectionId` and `provider`",
-    )
+fn selected_resource(node: Node<'_>) -> Read<SelectedResource> {
+    let object = node.object(Keys::new(&["id", "kind"]).closed())?;
+    let id = object.required("id", |node| node.text_of(1..=512));
+    let kind = object.required("kind", Node::word);
+    Ok(SelectedResource { id: id?.to_owned(), kind: kind? })
+}
+
+opengeni_input::deserialize_with_reader! {
+    ConnectionRef => ConnectionRef::read,
+    SelectedResource => selected_resource,
 }

@@ -4,12 +4,20 @@ use std::ops::Deref;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use opengeni_input::json::{Node, Read};
 use serde::{Deserialize, Serialize, Serializer};
 
 /// A value that its type cannot hold. The text says what was expected, and does not quote it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct InvalidValue(pub(crate) &'static str);
+
+impl InvalidValue {
+    /// `predicate` completes a sentence about the value.
+    pub const fn new(predicate: &'static str) -> Self {
+        Self(predicate)
+    }
+}
 
 /// The name of a model or provider: never empty, and cheap to clone.
 ///
@@ -39,6 +47,11 @@ impl Id {
         Self(text.into())
     }
 
+    #[doc(hidden)]
+    pub fn read(node: Node<'_>) -> Read<Self> {
+        node.filled_text().map(|text| Self(text.into()))
+    }
+
     /// The name as text.
     pub fn as_str(&self) -> &str {
         &self.0
@@ -49,7 +62,21 @@ impl TryFrom<String> for Id {
     type Error = InvalidValue;
 
     fn try_from(text: String) -> Result<Self, InvalidValue> {
-        Self::new(&text).ok_or(InvalidValue("must not be empty"))
+        text.parse()
+    }
+}
+
+impl FromStr for Id {
+    type Err = InvalidValue;
+
+    fn from_str(text: &str) -> Result<Self, InvalidValue> {
+        Self::new(text).ok_or(InvalidValue("must not be empty"))
+    }
+}
+
+impl AsRef<str> for Id {
+    fn as_ref(&self) -> &str {
+        self
     }
 }
 

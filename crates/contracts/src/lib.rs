@@ -15,6 +15,7 @@
 mod approval;
 mod attribution;
 mod capabilities;
+pub mod codes;
 mod connection;
 mod entitlements;
 mod first_party_tool;
@@ -27,8 +28,8 @@ mod turn_policy;
 pub use approval::ApprovalPolicy;
 pub use attribution::{BillingAttribution, CredentialSource, Metering, UpstreamPayer};
 pub use capabilities::{
-    Capabilities, Capability, HostedTools, Latency, LatencyMode, Modality, Reasoning, Support,
-    Transports,
+    CachingMode, Capabilities, Capability, HostedTools, Latency, LatencyMode, Modality,
+    PromptCaching, Reasoning, Support, Transports,
 };
 pub use connection::{ConnectionKind, ConnectionRef, ResourceKind, SelectedResource, SubjectScope};
 pub use entitlements::{Entitlement, Entitlements, UsageLimits};
@@ -37,6 +38,9 @@ pub use identity::{DefinitionVersion, Id, InvalidValue};
 pub use modes::{
     BillingMode, PlanMode, ProductAccessMode, ReasoningEffort, SandboxBackend, WireApi,
 };
-pub use release::Release;
+pub use opengeni_input::{Keyword, Map, UnknownKeyword};
+pub use release::{Release, Word};
 pub use repository::RepositorySelection;
-pub use turn_policy::{MalformedPolicy, ModelSource, Source, TurnExecutionPolicyV1};
+pub use turn_policy::{
+    LatencyChoice, MalformedPolicy, ModelSource, OtherRelease, Source, TurnExecutionPolicyV1,
+};

@@ -37,6 +37,7 @@ opengeni_input::keywords! {
         Medium = "medium",
         High = "high",
         ExtraHigh = "xhigh",
+        Max = "max",
     }
 
     /// The OpenAI protocol that a provider speaks.
@@ -72,6 +73,8 @@ opengeni_input::keywords! {
         Vercel = "vercel",
         /// A machine that its owner enrolled.
         SelfHosted = "selfhosted",
+        /// A sandbox on an OpenSandbox server.
+        OpenSandbox = "opensandbox",
     }
 }
 
@@ -82,7 +85,15 @@ impl SandboxBackend {
             Self::E2b => "/home/user",
             Self::Vercel => "/vercel/sandbox",
             Self::SelfHosted => "/",
-            _ => "/workspace",
+            Self::Docker
+            | Self::Modal
+            | Self::Local
+            | Self::None
+            | Self::Daytona
+            | Self::Runloop
+            | Self::Blaxel
+            | Self::Cloudflare
+            | Self::OpenSandbox => "/workspace",
         }
     }
 }

@@ -30,9 +30,9 @@ crate::codes! {
     /// although it has one nearby.
     MISPLACED_KEY = Error("misplaced-key", "move or remove the key; `opengeni-config schema` prints the expected shape");
 
-    /// A JSON key is not part of release 0.6.9, so it is ignored. It is given by its position,
+    /// A JSON key is not part of the release in use, so it is ignored. It is given by its position,
     /// because a stray key can be a pasted secret.
-    UNKNOWN_KEY = Warning("unknown-key", "remove the key, unless a later release reads it");
+    UNKNOWN_KEY = Warning("unknown-key", "remove the key, unless another release reads it");
 
     /// A line of an env file is not `NAME=value`, a comment or blank.
     ENV_SYNTAX = Error("env-syntax", "write NAME=value, and put a value that spans lines in quotes");

@@ -88,9 +88,10 @@ pub struct Diagnostic {
     /// One for each variable.
     roles: Vec<Role>,
     is_unmet: bool,
-    path: String,
+    path: Box<str>,
     predicate: Cow<'static, str>,
-    hint: Cow<'static, str>,
+    /// `None` for the code's usual one.
+    hint: Option<Box<str>>,
 }
 
 impl Diagnostic {
@@ -106,9 +107,9 @@ impl Diagnostic {
             variables: Vec::new(),
             roles: Vec::new(),
             is_unmet: false,
-            path: String::new(),
+            path: Box::default(),
             predicate: predicate.into(),
-            hint: code.hint.into(),
+            hint: None,
         };
         finding.adding(Role::Faulty, faulty)
     }
@@ -138,14 +139,14 @@ impl Diagnostic {
     /// Points into the first variable's JSON.
     #[must_use]
     pub fn at(mut self, pointer: impl Into<String>) -> Self {
-        self.path = pointer.into();
+        self.path = pointer.into().into();
         self
     }
 
     /// Replaces the code's usual hint.
     #[must_use]
     pub fn with_hint(mut self, hint: impl Into<Cow<'static, str>>) -> Self {
-        self.hint = hint.into();
+        self.hint = Some(hint.into().into());
         self
     }
 
@@ -203,7 +204,7 @@ impl Diagnostic {
 
     /// How to fix it.
     pub fn hint(&self) -> &str {
-        &self.hint
+        self.hint.as_deref().unwrap_or(self.code.hint)
     }
 }
 
@@ -223,7 +224,7 @@ impl Serialize for Diagnostic {
         object.serialize_field("message", &self.message())?;
         object.serialize_field("variables", &self.variables)?;
         object.serialize_field("path", &self.path)?;
-        object.serialize_field("hint", &self.hint)?;
+        object.serialize_field("hint", self.hint())?;
         object.end()
     }
 }

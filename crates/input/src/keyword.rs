@@ -62,6 +62,12 @@ macro_rules! keywords {
             }
         }
 
+        impl ::std::convert::AsRef<str> for $name {
+            fn as_ref(&self) -> &str {
+                self.as_str()
+            }
+        }
+
         impl ::std::str::FromStr for $name {
             type Err = $crate::UnknownKeyword;
 

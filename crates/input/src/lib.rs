@@ -14,17 +14,21 @@ mod diagnostic;
 pub mod dotenv;
 mod env;
 pub mod js;
+// For the crates above this one. A service reads JSON through serde.
+#[doc(hidden)]
 pub mod json;
 mod keyword;
 mod report;
 mod secret;
 pub mod text;
+mod url_text;
 
 pub use diagnostic::{Code, Diagnostic, Role, Severity};
 pub use env::Env;
 pub use keyword::{Keyword, UnknownKeyword};
 pub use report::{Reading, Report};
-pub use secret::{Secret, UrlText};
+pub use secret::Secret;
+pub use url_text::UrlText;
 
 /// The most bytes that one value may hold.
 pub const MAX_VALUE_BYTES: usize = 16 << 20;

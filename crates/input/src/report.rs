@@ -103,10 +103,6 @@ impl Report {
         !self.unreadable.iter().any(|name| name == variable)
     }
 
-    pub(crate) fn is_full(&self) -> bool {
-        self.errors.kept == self.limit
-    }
-
     /// Whether the environment fails to load.
     pub fn has_errors(&self) -> bool {
         self.errors.kept > 0
@@ -127,8 +123,7 @@ impl Report {
         self.kept.iter().filter(|finding| finding.severity() == Severity::Warning)
     }
 
-    /// How many findings were counted but not kept. Past the limit, a rule that involves a faulty
-    /// entry no longer runs, so there may be more.
+    /// How many findings were counted but not kept.
     pub fn omitted(&self) -> usize {
         self.errors.omitted + self.others.omitted
     }
@@ -196,6 +191,11 @@ impl<T> Reading<T> {
     /// Converts the value and keeps the findings.
     pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Reading<U> {
         Reading { value: self.value.map(convert), findings: self.findings }
+    }
+
+    /// Drops a value that `convert` has nothing for, and keeps the findings.
+    pub fn and_then<U>(self, convert: impl FnOnce(T) -> Option<U>) -> Reading<U> {
+        Reading { value: self.value.and_then(convert), findings: self.findings }
     }
 
     /// Whatever could be read, without the findings.

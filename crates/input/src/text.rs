@@ -21,10 +21,19 @@ pub fn is_steering(c: char) -> bool {
 }
 
 /// An id as it stands in a message: escaped, in backticks and cut to a readable length.
+///
+/// What follows an `=` is hidden, since an id that swallowed an assignment may hold a secret.
+///
+/// ```
+/// assert_eq!(opengeni_input::text::quote("gpt-5 API_KEY=sk-1"), "`gpt-5 API_KEY=<redacted>`");
+/// ```
 pub fn quote(id: &str) -> String {
+    let id = id
+        .split_once('=')
+        .map_or(id.into(), |(name, _)| Cow::from(format!("{name}={}", crate::Secret::MASK)));
     match id.char_indices().nth(100) {
         Some((end, _)) => format!("`{}…`", escape(&id[..end])),
-        None => format!("`{}`", escape(id)),
+        None => format!("`{}`", escape(&id)),
     }
 }
 

@@ -1,27 +1,34 @@
-//! The strict reader, on a type of its own.
+//! The JSON readers, on a type of their own.
 
-use opengeni_input::json::{self, Entry, nullable};
-use opengeni_input::{Map, Report};
-use serde::Deserialize;
-use validator::Validate;
+use opengeni_input::json::{self, Keys, Node, Read};
+use opengeni_input::{Report, Secret};
 
-#[derive(Debug, PartialEq, Deserialize, Validate)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug, PartialEq)]
 struct Shape {
-    #[validate(length(min = 1))]
     name: String,
-    #[validate(range(max = 9))]
     retry_count: Option<u64>,
-    #[serde(deserialize_with = "nullable")]
     owner: Option<String>,
-    tags: Option<Map<String, bool>>,
+    tags: Option<usize>,
+}
+
+fn shape(node: Node<'_>) -> Read<Shape> {
+    let object = node.object(Keys::new(&["name", "retryCount", "owner", "tags"]))?;
+    let name = object.required("name", Node::filled_text);
+    let retry_count = object.optional("retryCount", Node::positive);
+    let owner = object.required("owner", |node| node.nullable(Node::text));
+    let tags = object.optional("tags", Node::secrets);
+    Ok(Shape {
+        name: name?.to_owned(),
+        retry_count: retry_count?,
+        owner: owner?.map(str::to_owned),
+        tags: tags?.map(|tags| tags.len()),
+    })
 }
 
 fn read(text: &str) -> (Option<Shape>, Vec<String>) {
     let mut report = Report::default();
-    let shape =
-        report.accept("V", json::read(text, |node| node.read().and_then(Entry::into_sound)));
-    (shape.flatten(), report.diagnostics().iter().map(ToString::to_string).collect())
+    let shape = report.accept("V", json::read(text, shape).and_then(Result::ok));
+    (shape, report.diagnostics().iter().map(ToString::to_string).collect())
 }
 
 #[test]
@@ -38,15 +45,15 @@ fn it_reads_as_javascript_does() {
 #[test]
 fn every_fault_is_reported_once_and_without_its_value() {
     let (_, findings) =
-        read(r#"{"name": ["hunter2"], "retryCount": 77, "tags": {"hunter2": 1}, "hunter2": 0}"#);
+        read(r#"{"name": ["hunter2"], "retryCount": 0, "tags": {"hunter2": 1}, "hunter2": 0}"#);
     assert_eq!(
         findings,
         [
-            "error[wrong-type]: V at /name must be text, not a list",
-            "error[missing-key]: V at /owner is missing",
-            "error[wrong-type]: V at /tags must be true or false, not a number",
             "warning[unknown-key]: V has an unknown key in position 4",
-            "error[invalid-field]: V at /retryCount must be at most 9",
+            "error[wrong-type]: V at /name must be text, not a list",
+            "error[invalid-field]: V at /retryCount must be at least 1",
+            "error[missing-key]: V at /owner is missing",
+            "error[wrong-type]: V at /tags must have only text as values",
         ]
     );
 }
@@ -83,15 +90,17 @@ fn nesting_stops_at_128_levels() {
         |levels| json::read(&("[".repeat(levels) + &"]".repeat(levels)), |_| ()).into_result();
     assert!(nested(128).is_ok());
     assert!(nested(129).is_err());
+    let innermost =
+        |value| json::read(&format!("{}{value}{}", "[".repeat(128), "]".repeat(128)), |_| ());
+    assert!(innermost("0.5").into_result().is_ok());
+    assert!(innermost("{}").into_result().is_err());
     assert!(nested(1_000_000).unwrap_err().to_string().contains("deeper than 128 levels"));
 }
 
 #[test]
 fn faults_past_the_cap_are_counted() {
     let text = format!("[{}0]", "0,".repeat(999));
-    let report = json::read(&text, |list| list.items().for_each(|item| drop(item.read::<Shape>())))
-        .into_result()
-        .unwrap_err();
+    let report = json::read(&text, |list| list.list(shape)).into_result().unwrap_err();
     assert_eq!((report.diagnostics().len(), report.omitted()), (100, 900));
 }
 
@@ -104,4 +113,34 @@ fn serde_jsons_private_key_is_no_number() {
         findings,
         ["error[wrong-type]: V at /retryCount must be a whole number, not an object"]
     );
+}
+
+#[test]
+fn a_data_error_names_its_own_cause_and_not_the_value() {
+    let text = r#"["hunter2"]"#;
+    let error = serde_json::from_str::<Vec<u32>>(text).unwrap_err();
+    assert_eq!(
+        json::syntax_error(text, &error).message(),
+        "is JSON of the wrong shape: expected u32 at line 1 column 10"
+    );
+}
+
+#[test]
+fn a_pointer_hides_the_login_of_a_key() {
+    let text = r#"{"https://ops:hunter2@login.example": 7, "a/b": [0, 7]}"#;
+    let reading = json::read(text, |node| {
+        for value in node.entries().unwrap().into_values() {
+            value.names().unwrap_err();
+        }
+    });
+    let report = reading.into_result().unwrap_err();
+    let paths: Vec<_> = report.errors().map(|error| error.path().to_owned()).collect();
+    assert_eq!(paths, ["/https:~1~1<redacted>@login.example", "/a~1b/0", "/a~1b/1"]);
+}
+
+#[test]
+fn a_masked_secret_does_not_load_again() {
+    let shown = serde_json::to_string(&Secret::from("hunter2")).unwrap();
+    assert!(serde_json::from_str::<Secret>(&shown).is_err());
+    assert_eq!(serde_json::from_str::<Secret>("\"hunter2\"").unwrap().expose(), "hunter2");
 }

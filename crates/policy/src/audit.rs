@@ -1,5 +1,6 @@
 use opengeni_contracts::{
-    DefinitionVersion, Id, Metering, ReasoningEffort, Source, TurnExecutionPolicyV1, UpstreamPayer,
+    DefinitionVersion, Id, Latency, Metering, ReasoningEffort, Source, TurnExecutionPolicyV1,
+    UpstreamPayer,
 };
 use serde::Serialize;
 
@@ -13,6 +14,10 @@ pub struct Audit<'a> {
     model_source: Source,
     effective_reasoning_effort: ReasoningEffort,
     reasoning_source: Source,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    effective_latency_mode: Option<Latency>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    latency_mode_source: Option<Source>,
     provider_id: &'a Id,
     credential_source_kind: &'static str,
     credential_source_mechanism: &'static str,
@@ -31,6 +36,8 @@ impl<'a> Audit<'a> {
             model_source: policy.model_source.source(),
             effective_reasoning_effort: policy.reasoning_effort,
             reasoning_source: policy.reasoning_source,
+            effective_latency_mode: policy.latency.map(|latency| latency.mode),
+            latency_mode_source: policy.latency.map(|latency| latency.source),
             provider_id: &policy.provider_id,
             credential_source_kind: policy.credential_source.kind(),
             credential_source_mechanism: policy.credential_source.mechanism(),

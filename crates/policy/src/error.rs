@@ -1,11 +1,12 @@
 use std::fmt;
 
 use opengeni_catalog::DefinitionField;
-use opengeni_contracts::{DefinitionVersion, Id};
+use opengeni_contracts::{DefinitionVersion, Id, Latency, OtherRelease};
 use opengeni_input::text::quote;
 
 /// Why a turn cannot be accepted or run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum PolicyError {
     /// The model is not in the catalog. Its name came from a caller, so it is not repeated.
     #[error("the turn's model is not in the catalog")]
@@ -13,9 +14,20 @@ pub enum PolicyError {
     /// The name that the caller asked for does not stand for this model, as when an alias is gone.
     #[error("the name that was requested is not an id or alias of {}", quote(.0))]
     RequestedModelMismatch(Id),
-    /// The policy belongs to a turn with another model or effort.
-    #[error("the policy's model or reasoning effort is not that of its turn")]
+    /// The policy belongs to a turn with another model, effort or speed.
+    #[error("the policy's model, reasoning effort or latency mode is not that of its turn")]
     TurnMismatch,
+    /// The model does not run at the turn's speed.
+    #[error("the model {} does not run in the latency mode `{latency}`", quote(model))]
+    LatencyNotRunnable {
+        /// The model.
+        model: Id,
+        /// The speed that was asked for.
+        latency: Latency,
+    },
+    /// The policy has a key or word that the catalog's release does not.
+    #[error(transparent)]
+    OtherRelease(#[from] OtherRelease),
     /// The model's definition has changed since the turn was accepted.
     #[error(transparent)]
     Drift(Box<Drift>),
@@ -28,6 +40,8 @@ impl PolicyError {
             Self::UnknownModel => "unknown-model",
             Self::RequestedModelMismatch(_) => "requested-model-mismatch",
             Self::TurnMismatch => "turn-mismatch",
+            Self::LatencyNotRunnable { .. } => "latency-not-runnable",
+            Self::OtherRelease(_) => "other-release",
             Self::Drift(_) => "definition-drift",
         }
     }

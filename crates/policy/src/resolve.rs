@@ -1,7 +1,9 @@
 use opengeni_catalog::Catalog;
-use opengeni_contracts::{ModelSource, ReasoningEffort, Source, TurnExecutionPolicyV1};
+use opengeni_contracts::{
+    Latency, LatencyChoice, ModelSource, ReasoningEffort, Source, TurnExecutionPolicyV1,
+};
 
-use crate::PolicyError;
+use crate::{PolicyError, TurnRow};
 
 /// What a turn is to run with, and who chose it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +16,8 @@ pub struct Request<'a> {
     pub reasoning_effort: ReasoningEffort,
     /// Who chose the effort.
     pub reasoning_source: Source,
+    /// The speed, and who chose it. Release 0.6.9 has only the standard one.
+    pub latency: LatencyChoice,
 }
 
 impl<'a> Request<'a> {
@@ -28,6 +32,7 @@ impl<'a> Request<'a> {
             model_source: ModelSource::Explicit(model),
             reasoning_effort,
             reasoning_source,
+            latency: LatencyChoice { mode: Latency::Standard, source: Source::Deployment },
         }
     }
 
@@ -38,7 +43,28 @@ impl<'a> Request<'a> {
             model_source: ModelSource::Deployment,
             reasoning_effort: settings.default_effort,
             reasoning_source: Source::Deployment,
+            latency: LatencyChoice::default(),
         }
+    }
+
+    /// What the worker asks for when it claims a turn that was stored before there were policies.
+    ///
+    /// `origin` is the row's `source`. A turn from `user` or `api` counts as an explicit choice, and
+    /// any other as a continuation. A row of release 0.6.9 has the standard `latency`.
+    pub fn for_turn_without_policy(row: TurnRow<'a>, latency: Latency, origin: &str) -> Self {
+        let model_source = match origin {
+            "user" | "api" => ModelSource::Explicit(row.model),
+            _ => ModelSource::Continuation,
+        };
+        let source = model_source.source();
+        Self { model_source, ..Self::explicit(row.model, row.reasoning_effort, source) }
+            .with_latency(latency, source)
+    }
+
+    /// This request at another speed.
+    #[must_use]
+    pub const fn with_latency(self, mode: Latency, source: Source) -> Self {
+        Self { latency: LatencyChoice { mode, source }, ..self }
     }
 }
 
@@ -53,17 +79,26 @@ pub fn resolve(
         let own = model.names().find(|name| *name == requested);
         own.cloned().ok_or_else(|| PolicyError::RequestedModelMismatch(model.id().clone()))
     })?;
-    let provider = model.provider();
-    Ok(TurnExecutionPolicyV1 {
+    if !model.runs_at(request.latency.mode) {
+        return Err(PolicyError::LatencyNotRunnable {
+            model: model.id().clone(),
+            latency: request.latency.mode,
+        });
+    }
+    let (provider, release) = (model.provider(), catalog.release());
+    let policy = TurnExecutionPolicyV1 {
         product_model_id: model.id().clone(),
         model_source,
         reasoning_effort: request.reasoning_effort,
         reasoning_source: request.reasoning_source,
+        latency: release.has_latency_modes().then_some(request.latency),
         provider_id: provider.id().clone(),
         upstream_model_id: model.upstream_id().clone(),
         wire_api: provider.api(),
         credential_source: provider.credential_source(),
         billing: provider.billing(),
         definition_version: model.definition_version(),
-    })
+    };
+    policy.check_release(release)?;
+    Ok(policy)
 }

@@ -1,18 +1,25 @@
-use opengeni_catalog::{ContextLimits, Model, Provider};
-use opengeni_contracts::{Metering, ReasoningEffort};
-use opengeni_pricing::{Cost, CostError, Micros, Usage};
-use opengeni_settings::Billing;
+use opengeni_catalog::{Catalog, ContextLimits, Model, Provider, Tariff, service_tier};
+use opengeni_contracts::{Latency, ReasoningEffort};
+use opengeni_pricing::{Cost, CostError, Micros, Reply};
+use serde::{Deserialize, Serialize};
 
 /// A turn whose policy has been verified. It borrows nothing, and a clone is one reference count.
 #[derive(Clone, Debug)]
 pub struct Turn {
-    model: Model,
-    reasoning_effort: ReasoningEffort,
+    pub(crate) model: Model,
+    pub(crate) reasoning_effort: ReasoningEffort,
+    pub(crate) latency: Latency,
+    pub(crate) debits_credits: bool,
 }
 
-/// What to record for a model call.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// What to record for one reply.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase", deny_unknown_fields)]
+#[must_use]
 pub enum Charge {
+    /// The reply does not say what it used, so there is nothing to record. The worker completes the
+    /// turn all the same. A Chat Completions stream has usage only with `stream_options.include_usage`.
+    NoUsage,
     /// It was paid for outside OpenGeni. It costs nothing and counts towards no cap.
     External,
     /// Its tokens count towards caps, but the deployment debits no credits.
@@ -30,10 +37,43 @@ pub enum Charge {
 }
 
 impl Charge {
+    /// What the worker recorded for a `reply` whose turn is not at hand, as in a log. `model` is
+    /// one of `catalog`. A worker calls [`Turn::charge`].
+    pub fn of(
+        catalog: &Catalog,
+        model: &Model,
+        reply: &Reply,
+        latency: Latency,
+    ) -> Result<Self, CostError> {
+        Self::new(model, reply, latency, catalog.debits_credits())
+    }
+
+    #[inline]
+    fn new(
+        model: &Model,
+        reply: &Reply,
+        latency: Latency,
+        debits_credits: bool,
+    ) -> Result<Self, CostError> {
+        let Some(usage) = reply.usage(model.release()) else { return Ok(Self::NoUsage) };
+        let tokens = usage.total_tokens();
+        if matches!(model.tariff(), Tariff::External) {
+            return Ok(Self::External);
+        }
+        // The worker checks a gateway's bill even where it debits nothing.
+        if !debits_credits && model.gateway_bill(reply)?.is_none() {
+            return Ok(Self::Counted { tokens });
+        }
+        Ok(match model.cost(reply, latency)? {
+            Some(cost) if debits_credits => Self::Debited { tokens, cost },
+            _ => Self::Counted { tokens },
+        })
+    }
+
     /// The tokens to count towards caps.
     pub fn tokens(&self) -> u64 {
         match self {
-            Self::External => 0,
+            Self::NoUsage | Self::External => 0,
             Self::Counted { tokens } | Self::Debited { tokens, .. } => *tokens,
         }
     }
@@ -45,10 +85,6 @@ impl Charge {
 }
 
 impl Turn {
-    pub(crate) fn new(model: Model, reasoning_effort: ReasoningEffort) -> Self {
-        Self { model, reasoning_effort }
-    }
-
     /// The model to call.
     pub fn model(&self) -> &Model {
         &self.model
@@ -69,17 +105,20 @@ impl Turn {
         self.model.context()
     }
 
-    /// What to record for `usage`. Where credits are debited, a missing price is an error.
-    pub fn charge(&self, billing: &Billing, usage: &Usage) -> Result<Charge, CostError> {
-        let tokens = usage.total_tokens();
-        if self.provider().billing().metering == Metering::External {
-            return Ok(Charge::External);
-        }
-        if !billing.debits_credits() {
-            return Ok(Charge::Counted { tokens });
-        }
-        let missing = || CostError::MissingPricing(self.model.id().to_string());
-        let cost = self.model.pricing().ok_or_else(missing)?.cost(usage)?;
-        Ok(Charge::Debited { tokens, cost })
+    /// The speed to run at.
+    pub fn latency(&self) -> Latency {
+        self.latency
+    }
+
+    /// The `service_tier` to send for that speed, if any. [`Latency::is_met_by`] says whether a
+    /// reply was served at it.
+    pub fn service_tier(&self) -> Option<&'static str> {
+        service_tier(self.provider().id(), self.latency)
+    }
+
+    /// What the worker records for one whole `reply`. Charge each reply once.
+    #[inline]
+    pub fn charge(&self, reply: &Reply) -> Result<Charge, CostError> {
+        Charge::new(&self.model, reply, self.latency, self.debits_credits)
     }
 }

@@ -1,5 +1,5 @@
 use opengeni_catalog::{Catalog, DefinitionField, Model};
-use opengeni_contracts::{ReasoningEffort, TurnExecutionPolicyV1};
+use opengeni_contracts::{Id, Latency, ReasoningEffort, TurnExecutionPolicyV1};
 
 use crate::{Drift, PolicyError, Turn};
 
@@ -20,20 +20,44 @@ pub fn verify(
     policy: &TurnExecutionPolicyV1,
     row: TurnRow<'_>,
 ) -> Result<Turn, PolicyError> {
+    verify_with_latency(catalog, policy, row, policy.latency_mode())
+}
+
+/// As [`verify`], for a row that also has a `latency` mode, as it does from release 0.18.0 on.
+pub fn verify_with_latency(
+    catalog: &Catalog,
+    policy: &TurnExecutionPolicyV1,
+    row: TurnRow<'_>,
+    latency: Latency,
+) -> Result<Turn, PolicyError> {
+    policy.check_release(catalog.release())?;
     let (catalog, id) = (catalog.for_turns(), &policy.product_model_id);
     let model = catalog.get(row.model);
     // Once `id` has become an alias of another model, no name stands for it any more.
     let is_same_model = model.map_or(id == row.model, |model| model.id() == id);
-    if !is_same_model || policy.reasoning_effort != row.reasoning_effort {
+    if !is_same_model
+        || policy.reasoning_effort != row.reasoning_effort
+        || policy.latency_mode() != latency
+    {
         return Err(PolicyError::TurnMismatch);
     }
-    if policy.model_source.requested().is_some_and(|name| id != catalog.canonical_id(name)) {
+    if !model.map_or(latency == Latency::Standard, |model| model.runs_at(latency)) {
+        return Err(PolicyError::LatencyNotRunnable { model: id.clone(), latency });
+    }
+    // Most turns ask by the name that their row has, which was just looked up.
+    let is_other_model = |name: &Id| name != row.model && id != catalog.canonical_id(name);
+    if policy.model_source.requested().is_some_and(is_other_model) {
         return Err(PolicyError::RequestedModelMismatch(id.clone()));
     }
     let model = model.ok_or(PolicyError::UnknownModel)?;
     match drift(policy, model) {
         Some(drift) => Err(PolicyError::Drift(Box::new(drift))),
-        None => Ok(Turn::new(model.clone(), policy.reasoning_effort)),
+        None => Ok(Turn {
+            model: model.clone(),
+            reasoning_effort: policy.reasoning_effort,
+            latency,
+            debits_credits: catalog.debits_credits(),
+        }),
     }
 }
 

@@ -27,6 +27,7 @@ pub struct WorkspacePolicy {
 /// Which of a workspace's lists rules a model out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Blocked {
     /// That of providers.
     #[error("the workspace does not allow the model's provider")]

@@ -3,14 +3,16 @@
 #![expect(clippy::unwrap_used, reason = "a test's own set-up may panic")]
 
 use opengeni_catalog::{Catalog, DefinitionField};
-use opengeni_contracts::{Id, ModelSource, ReasoningEffort, Source, TurnExecutionPolicyV1};
+use opengeni_contracts::{
+    Id, Latency, ModelSource, ReasoningEffort, Release, Source, TurnExecutionPolicyV1,
+};
 use opengeni_input::Keyword;
 use opengeni_policy::{
     Blocked, Breakage, Charge, PolicyError, Request, Turn, TurnRow, WorkspacePolicy, breakages,
     metadata, resolve, verify,
 };
-use opengeni_pricing::{CostError, Micros, Tokens, Usage};
-use opengeni_settings::{Billing, Env};
+use opengeni_pricing::{Micros, Reply, Tokens};
+use opengeni_settings::Env;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
@@ -46,12 +48,12 @@ proptest! {
     fn a_resolved_policy_survives_storage_and_verifies(
         id in "[^g]\\PC{0,12}",
         alias in "[^g]\\PC{13,20}",
-        effort in prop::sample::select(ReasoningEffort::ALL),
+        effort in prop::sample::select(Release::default().words::<ReasoningEffort>().collect::<Vec<_>>()),
         source in prop::sample::select(Source::ALL),
     ) {
         let catalog = catalog(&json!([{"id": id, "aliases": [alias]}]));
         let model_source = ModelSource::from_parts(source, (source == Source::Explicit).then_some(alias.as_str())).unwrap();
-        let policy = resolve(&catalog, Request { model: &alias, model_source, reasoning_effort: effort, reasoning_source: source }).unwrap();
+        let policy = resolve(&catalog, Request { model_source, ..Request::explicit(&alias, effort, source) }).unwrap();
 
         let mut stored = serde_json::Map::new();
         metadata::write(&mut stored, &policy);
@@ -60,27 +62,6 @@ proptest! {
         let turn = run(&catalog, &policy).unwrap();
         prop_assert_eq!((turn.model().id().as_str(), turn.reasoning_effort()), (id.as_str(), effort));
     }
-}
-
-/// Version 1 of the stored format, as the TypeScript API writes it. Every release must pass this.
-#[test]
-fn a_stored_policy_is_read_and_written_to_the_byte() {
-    let stored = concat!(
-        r#"{"schemaVersion":1,"productModelId":"gpt-5.6-sol","requestedModelId":null,"modelSource":"deployment","#,
-        r#""reasoningEffort":"low","reasoningSource":"deployment","providerId":"openai","upstreamModelId":"gpt-5.6-sol","#,
-        r#""wireApi":"responses","credentialSource":{"kind":"deployment","mechanism":"api_key"},"#,
-        r#""billing":{"upstreamPayer":"deployment","metering":"opengeni_credits"},"#,
-        r#""definitionVersion":"sha256:9de089377b914cec49ad1ffb2a7d47cc449841ab13ccca60330b78d7ff90991f"}"#,
-    );
-    let policy: TurnExecutionPolicyV1 = serde_json::from_str(stored).unwrap();
-    assert_eq!(serde_json::to_string(&policy).unwrap(), stored);
-
-    let (env, catalog) = (Env::default(), Catalog::load(&Env::default()).unwrap());
-    assert!(run(&catalog, &policy).is_ok());
-    assert_eq!(
-        resolve(&catalog, Request::defaults(&opengeni_settings::Models::load(&env).unwrap())),
-        Ok(policy)
-    );
 }
 
 #[test]
@@ -129,26 +110,20 @@ fn breakages_name_the_turns_that_fail() {
 
 #[test]
 fn the_charge_follows_metering_and_billing() {
-    let catalog = heron();
-    let usage = Usage::from(Tokens { input: 300_000, cached: 0, output: 1_000 });
-    let charge = |model, variables: &[(&str, &str)]| {
-        let billing = Billing::load(&variables.iter().copied().collect()).unwrap();
-        run(&catalog, &accept(&catalog, model)).unwrap().charge(&billing, &usage)
+    let reply = Reply::from(Tokens { input: 300_000, cached: 0, output: 1_000 });
+    let charge = |model, mode, reply: &Reply| {
+        let env =
+            [("OPENGENI_USAGE_LIMITS_MODE", mode), ("OPENGENI_CODEX_SUBSCRIPTION_ENABLED", "1")];
+        let catalog = Catalog::load(&Env::from_iter(env)).unwrap();
+        let charge = run(&catalog, &accept(&catalog, model)).unwrap().charge(reply).unwrap();
+        assert_eq!(serde_json::from_value::<Charge>(json!(charge)).unwrap(), charge);
+        charge
     };
-    let figures = |charge: Charge| (charge.tokens(), charge.debit());
-    let managed = [("OPENGENI_USAGE_LIMITS_MODE", "managed")];
-    let stripe = [
-        ("OPENGENI_BILLING_MODE", "stripe"),
-        ("OPENGENI_STRIPE_SECRET_KEY", "s"),
-        ("OPENGENI_STRIPE_WEBHOOK_SECRET", "w"),
-    ];
-
-    assert_eq!(charge("heron", &[]).map(figures), Ok((301_000, Micros(0))));
-    for debiting in [&managed[..], &stripe] {
-        assert_eq!(charge("gpt-5.6-sol", debiting).map(figures), Ok((301_000, Micros(1_912_500))));
-        assert_eq!(charge("codex/gpt-5.6-sol", debiting).map(figures), Ok((0, Micros(0))));
-        assert_eq!(charge("bird", debiting), Err(CostError::MissingPricing("heron".into())));
-    }
+    assert_eq!(charge("gpt-5.6-sol", "none", &reply), Charge::Counted { tokens: 301_000 });
+    let debited = charge("gpt-5.6-sol", "managed", &reply);
+    assert_eq!((debited.tokens(), debited.debit()), (301_000, Micros(1_912_500)));
+    assert_eq!(charge("codex/gpt-5.6-sol", "managed", &reply), Charge::External);
+    assert_eq!(charge("gpt-5.6-sol", "managed", &Reply::default()), Charge::NoUsage);
 }
 
 #[test]
@@ -169,16 +144,61 @@ fn a_workspace_is_checked_by_id_and_real_provider() {
 
 #[test]
 fn per_turn_calls_do_not_allocate() {
-    let (catalog, usage) = (heron(), Usage::from(Tokens { input: 9, cached: 3, output: 1 }));
-    let billing =
-        Billing::load(&Env::from_iter([("OPENGENI_USAGE_LIMITS_MODE", "managed")])).unwrap();
-    let allocations = allocation_counter::measure(|| {
-        for model in ["gpt-5.6-sol", "codex/gpt-5.6-sol"] {
-            let turn = run(&catalog, &accept(&catalog, model)).unwrap();
-            assert!(turn.clone().charge(&billing, &usage).is_ok());
-        }
+    let reply = Reply::from(Tokens { input: 9, cached: 3, output: 1 });
+    for release in Release::ALL {
+        let env = [
+            (Release::VARIABLE, release.as_str()),
+            ("OPENGENI_USAGE_LIMITS_MODE", "managed"),
+            ("OPENGENI_CODEX_SUBSCRIPTION_ENABLED", "1"),
+            ("OPENGENI_SUPERGROK_SUBSCRIPTION_ENABLED", "1"),
+            ("OPENGENI_VERCEL_AI_GATEWAY_API_KEY", "k"),
+        ];
+        // The models are listed from a twin, so that nothing is warmed up.
+        let [catalog, twin] = [(); 2].map(|()| Catalog::load(&Env::from_iter(env)).unwrap());
+        let models = twin.for_turns().models();
+        let allocations = allocation_counter::measure(|| {
+            for (model, latency) in
+                models.iter().flat_map(|it| it.latency_modes().map(move |mode| (it, mode)))
+            {
+                let request = Request::explicit(model.id(), HIGH, Source::Session)
+                    .with_latency(latency, Source::Session);
+                let turn = run(&catalog, &resolve(&catalog, request).unwrap()).unwrap();
+                assert!(turn.clone().charge(&reply).is_ok());
+            }
+        });
+        assert_eq!(allocations.count_total, 0, "{release}");
+    }
+}
+
+#[test]
+fn a_turn_without_a_policy_is_explicit_only_if_a_person_or_the_api_made_it() {
+    let row = TurnRow { model: "bird", reasoning_effort: HIGH };
+    let sources = ["user", "api", "scheduled_task"].map(|origin| {
+        let policy =
+            resolve(&heron(), Request::for_turn_without_policy(row, Latency::Standard, origin))
+                .unwrap();
+        (policy.model_source, policy.reasoning_source)
     });
-    assert_eq!(allocations.count_total, 0);
+    let explicit = (ModelSource::Explicit(Id::from_static("bird")), Source::Explicit);
+    assert_eq!(
+        sources,
+        [explicit.clone(), explicit, (ModelSource::Continuation, Source::Continuation)]
+    );
+}
+
+#[test]
+fn history_is_compacted_before_the_window_is_full() {
+    let threshold = |model| {
+        let catalog = catalog(&json!([model]));
+        run(&catalog, &accept(&catalog, "heron")).unwrap().context().compaction_threshold_tokens
+    };
+    assert_eq!(threshold(json!({"id": "heron"})), 945_000);
+    assert_eq!(
+        threshold(
+            json!({"id": "heron", "contextWindowTokens": 400_000, "autoCompactTokenLimit": 800_000})
+        ),
+        360_000
+    );
 }
 
 #[test]

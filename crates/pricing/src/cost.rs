@@ -1,15 +1,15 @@
-//! The arithmetic of a bill. Where it rounds is part of the contract with the TypeScript services:
-//! up, for each of a request's three parts, and then once per tier used for the margin.
+//! An itemised cost.
 
-use opengeni_input::js::MAX_SAFE_INTEGER;
+use opengeni_contracts::InvalidValue;
 use opengeni_input::text::quote;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::{Micros, Rates, Schedule, Tokens, Usage};
+use crate::Micros;
 
-/// Why usage has no cost.
+/// Why something has no cost.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum CostError {
     /// This model has no price. It is never taken to be free.
     #[error("the model {} has no price", quote(.0))]
@@ -17,11 +17,20 @@ pub enum CostError {
     /// The cost is too large for a TypeScript service to read exactly.
     #[error("the cost is above 2^53 − 1 micros")]
     Overflow,
+    /// The managed gateway sent the call to this provider, which OpenGeni has not approved for the model.
+    #[error("the gateway used the provider {}, which is not approved for the model", quote(.0))]
+    UnapprovedRoute(String),
+    /// A video has no length.
+    #[error("a video must last at least one second")]
+    EmptyVideo,
+    /// A video would be free, or dearer than OpenGeni allows.
+    #[error("a video must cost more than nothing and at most $1,000")]
+    VideoOutOfRange,
 }
 
 /// What one request to a provider costs, before the margin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 #[non_exhaustive]
 pub struct RequestCost {
     /// The `minimumInputTokens` of the tier that applied, or `None` for the default rates.
@@ -38,23 +47,32 @@ pub struct RequestCost {
 }
 
 impl RequestCost {
-    fn subtotal(&self) -> u64 {
-        self.uncached_input.0 + self.cached_input.0 + self.output.0
+    pub(crate) fn subtotal(&self) -> Micros {
+        self.uncached_input + self.cached_input + self.output
     }
 }
 
-/// An itemised cost. The three kinds of token and the margin add up to the total exactly.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// An itemised cost. The three kinds of token, a gateway's reported cost, the margin and the latency
+/// item add up to the total exactly.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "Items", try_from = "Items")]
 pub struct Cost {
-    requests: SmallVec<[RequestCost; 1]>,
-    margin: Micros,
-    total: Micros,
+    pub(crate) requests: SmallVec<[RequestCost; 1]>,
+    pub(crate) reported: Micros,
+    pub(crate) margin: Micros,
+    pub(crate) provider: Micros,
+    pub(crate) total: Micros,
 }
 
 impl Cost {
     /// What to charge.
     pub fn total(&self) -> Micros {
         self.total
+    }
+
+    /// What the provider bills for it: the cost without the margin, at the turn's speed.
+    pub fn provider(&self) -> Micros {
+        self.provider
     }
 
     /// Input that was not cached, over all requests.
@@ -72,85 +90,81 @@ impl Cost {
         self.sum(|request| request.output)
     }
 
+    /// What a gateway reported, which then takes the place of the three kinds of token.
+    pub fn reported(&self) -> Micros {
+        self.reported
+    }
+
     /// The margin, over all tiers.
     pub fn margin(&self) -> Micros {
         self.margin
     }
 
-    /// Each request, in the order of [`Usage::requests`].
+    /// What the turn's speed adds, in micros. It is negative for a multiplier below one.
+    pub fn latency_micros(&self) -> i64 {
+        let at_standard_speed = self.sum(RequestCost::subtotal) + self.reported + self.margin;
+        self.total.0.wrapping_sub(at_standard_speed.0).cast_signed()
+    }
+
+    /// Each request, in the order of [`Usage::requests`](crate::Usage::requests).
     pub fn requests(&self) -> &[RequestCost] {
         &self.requests
     }
 
     fn sum(&self, part: impl Fn(&RequestCost) -> Micros) -> Micros {
-        Micros(self.requests.iter().map(|request| part(request).0).sum())
+        self.requests.iter().map(part).sum()
     }
 }
 
-impl Serialize for Cost {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        use serde::ser::SerializeStruct;
-
-        let mut object = serializer.serialize_struct("Cost", 6)?;
-        object.serialize_field("uncachedInputMicros", &self.uncached_input())?;
-        object.serialize_field("cachedInputMicros", &self.cached_input())?;
-        object.serialize_field("outputMicros", &self.output())?;
-        object.serialize_field("marginMicros", &self.margin)?;
-        object.serialize_field("totalMicros", &self.total)?;
-        object.serialize_field("requests", self.requests())?;
-        object.end()
-    }
+/// A cost in JSON. The two rare items are left out when they are 0.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+struct Items {
+    uncached_input_micros: Micros,
+    cached_input_micros: Micros,
+    output_micros: Micros,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    reported_micros: Micros,
+    margin_micros: Micros,
+    #[serde(default, skip_serializing_if = "is_zero")]
+    latency_micros: i64,
+    total_micros: Micros,
+    provider_micros: Micros,
+    requests: Vec<RequestCost>,
 }
 
-impl Schedule {
-    /// Prices `usage`, choosing a tier for each request. One request takes no allocation.
-    pub fn cost(&self, usage: &Usage) -> Result<Cost, CostError> {
-        self.checked_cost(usage).ok_or(CostError::Overflow)
-    }
+fn is_zero<T: Default + PartialEq>(amount: &T) -> bool {
+    *amount == T::default()
+}
 
-    fn checked_cost(&self, usage: &Usage) -> Option<Cost> {
-        let requests = match usage.requests() {
-            [only] => SmallVec::from_buf([self.request_cost(only)?]),
-            several => several.iter().map(|it| self.request_cost(it)).collect::<Option<_>>()?,
-        };
-        let subtotal = requests.iter().try_fold(0, |sum, it| safe(sum + it.subtotal()))?;
-
-        let margin_in = |tier: Option<u64>, rates: &Rates| {
-            let in_tier = requests.iter().filter(|request| request.tier == tier);
-            share::<10_000>(in_tier.map(RequestCost::subtotal).sum(), rates.margin())
-        };
-        let mut total = safe(subtotal + margin_in(None, self.default_rates())?)?;
-        for tier in self.tiers() {
-            total = safe(total + margin_in(Some(tier.minimum_input_tokens), &tier.pricing)?)?;
+impl From<Cost> for Items {
+    fn from(cost: Cost) -> Self {
+        Self {
+            uncached_input_micros: cost.uncached_input(),
+            cached_input_micros: cost.cached_input(),
+            output_micros: cost.output(),
+            reported_micros: cost.reported,
+            margin_micros: cost.margin,
+            latency_micros: cost.latency_micros(),
+            total_micros: cost.total,
+            provider_micros: cost.provider,
+            requests: cost.requests.into_vec(),
         }
-        Some(Cost { requests, margin: Micros(total - subtotal), total: Micros(total) })
-    }
-
-    fn request_cost(&self, tokens: &Tokens) -> Option<RequestCost> {
-        let tier = self.tier_for(tokens.input);
-        let rates = tier.map_or(self.default_rates(), |tier| &tier.pricing);
-        let cached = tokens.cached.min(tokens.input);
-        let price = |tokens, rate| share::<1_000_000>(tokens, rate).map(Micros);
-        Some(RequestCost {
-            tier: tier.map(|tier| tier.minimum_input_tokens),
-            uncached_input: price(tokens.input - cached, rates.input)?,
-            cached_input: price(cached, rates.cached_or_input())?,
-            output: price(tokens.output, rates.output)?,
-        })
     }
 }
 
-/// `amount * rate / PER`, rounded up.
-fn share<const PER: u64>(amount: u64, rate: u64) -> Option<u64> {
-    let product = u128::from(amount) * u128::from(rate);
-    // Real bills fit 64 bits, where dividing by a constant is a multiplication and not a call.
-    safe(match u64::try_from(product) {
-        Ok(product) => product.div_ceil(PER),
-        Err(_) => product.div_ceil(PER.into()).try_into().ok()?,
-    })
-}
+impl TryFrom<Items> for Cost {
+    type Error = InvalidValue;
 
-/// Keeping every amount below 2^53 also keeps the sum of a few of them inside `u64`.
-fn safe(micros: u64) -> Option<u64> {
-    (micros <= MAX_SAFE_INTEGER).then_some(micros)
+    fn try_from(items: Items) -> Result<Self, InvalidValue> {
+        let cost = Self {
+            requests: items.requests.as_slice().into(),
+            reported: items.reported_micros,
+            margin: items.margin_micros,
+            provider: items.provider_micros,
+            total: items.total_micros,
+        };
+        let adds_up = Items::from(cost.clone()) == items;
+        adds_up.then_some(cost).ok_or(InvalidValue::new("a cost's items must add up to its total"))
+    }
 }

@@ -12,18 +12,24 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod built_in;
+mod bill;
 pub mod codes;
 mod cost;
+mod dollars;
 mod micros;
 mod price_list;
+mod release;
 mod schedule;
 mod usage;
+mod video;
 mod warm;
 
 pub use cost::{Cost, CostError, RequestCost};
+pub use dollars::Dollars;
 pub use micros::Micros;
+pub use opengeni_contracts::{Id, InvalidValue, Release};
 pub use price_list::PriceList;
 pub use schedule::{Rates, Schedule, Tier};
-pub use usage::{MalformedUsage, Tokens, Usage};
+pub use usage::{GatewayBill, MalformedUsage, Reply, Tokens, Usage};
+pub use video::{Resolution, VideoRates};
 pub use warm::WarmRates;

@@ -1,25 +1,40 @@
-use opengeni_contracts::Id;
+use opengeni_contracts::{Id, Release};
 use opengeni_input::Map;
 use opengeni_input::json::Node;
 
-use crate::built_in::SCHEDULES;
+use crate::release::{Schedules, built_in_prices};
+use crate::schedule::read;
 use crate::{Cost, CostError, Rates, Schedule, Usage, codes};
 
-/// Schedules by model id. The default list has the built-in prices; what is set later wins.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// Schedules by model id: a release's built-in prices, under those that are set later. The default
+/// list has the built-in prices of the default release.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PriceList {
+    built_in: &'static Schedules,
     configured: Map<Id, Schedule>,
 }
 
+impl Default for PriceList {
+    fn default() -> Self {
+        Self::built_in(Release::default())
+    }
+}
+
 impl PriceList {
+    /// The prices that come with `release`.
+    pub fn built_in(release: Release) -> Self {
+        Self { built_in: built_in_prices(release), configured: Map::default() }
+    }
+
     /// The schedule of a model. An alias has none.
     pub fn get(&self, model: &str) -> Option<&Schedule> {
-        self.configured.get(model).or_else(|| SCHEDULES.get(model))
+        self.configured.get(model).or_else(|| self.built_in.get(model))
     }
 
     /// Every priced model, whether or not a deployment offers it.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Schedule)> {
-        let built_in = SCHEDULES.iter().filter(|(model, _)| !self.configured.contains_key(**model));
+        let built_in =
+            self.built_in.iter().filter(|(model, _)| !self.configured.contains_key(**model));
         let configured = self.configured.iter().map(|(model, schedule)| (model.as_str(), schedule));
         built_in.map(|(model, schedule)| (*model, schedule)).chain(configured)
     }
@@ -35,12 +50,13 @@ impl PriceList {
     }
 
     /// Reads the plain rates at `node` and lets them replace the schedule of `model`.
+    #[doc(hidden)]
     pub fn read_override(&mut self, model: &str, node: Node<'_>) {
-        let (Some(id), Some(rates)) = (Id::new(model), Rates::read(node)) else { return };
+        let (Some(id), Ok(rates)) = (Id::new(model), read::rates(node)) else { return };
         if let Some(detail) = self.get(model).and_then(|before| dropped_detail(before, &rates)) {
             node.flag(&codes::OVERRIDE_DROPS_DETAIL, format!("drops the model's {detail}"));
         }
-        self.set(id, rates.into());
+        self.set(id, Schedule::flat(rates));
     }
 }
 

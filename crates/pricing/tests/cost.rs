@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
-use opengeni_pricing::{CostError, Micros, Rates, Schedule, Tier, Tokens, Usage};
+use opengeni_pricing::{Cost, CostError, Micros, Rates, Schedule, Tier, Tokens, Usage};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -78,7 +78,9 @@ proptest! {
                 prop_assert_eq!(ours.map(BigUint::from), items);
                 prop_assert_eq!(BigUint::from(cost.total().0), total);
                 prop_assert_eq!(ours.iter().sum::<u64>() + cost.margin().0, cost.total().0);
+                prop_assert_eq!(cost.provider() + cost.margin(), cost.total());
                 prop_assert!(cost.total().0 <= MAX);
+                prop_assert_eq!(&serde_json::from_value::<Cost>(json!(cost)).unwrap(), &cost);
                 prop_assert!(cost.requests().iter().map(|it| it.tier).eq(requests.iter().map(tier_of)));
             }
             Err(error) => prop_assert!(error == CostError::Overflow && total > MAX.into()),
@@ -92,13 +94,16 @@ const FREE: Rates = Rates { cached_input: None, input: 0, margin_bps: None, outp
 fn a_margin_or_a_sum_alone_can_overflow() {
     let million = Tokens { input: 1_000_000, ..Tokens::default() };
     let dear = Rates { input: MAX, ..FREE };
-    assert_eq!(Schedule::from(dear).cost(&million.into()).unwrap().total(), Micros(MAX));
     assert_eq!(
-        Schedule::from(Rates { margin_bps: Some(1), ..dear }).cost(&million.into()),
+        Schedule::try_from(dear).unwrap().cost(&million.into()).unwrap().total(),
+        Micros(MAX)
+    );
+    assert_eq!(
+        Schedule::try_from(Rates { margin_bps: Some(1), ..dear }).unwrap().cost(&million.into()),
         Err(CostError::Overflow)
     );
     assert_eq!(
-        Schedule::from(dear).cost(&std::iter::repeat_n(million, 5_000).collect()),
+        Schedule::try_from(dear).unwrap().cost(&std::iter::repeat_n(million, 5_000).collect()),
         Err(CostError::Overflow)
     );
 }
@@ -106,7 +111,7 @@ fn a_margin_or_a_sum_alone_can_overflow() {
 #[test]
 fn tiers_must_ascend() {
     let tier = Tier { minimum_input_tokens: 5, pricing: FREE };
-    assert_eq!(Schedule::tiered(FREE, vec![tier, tier]), None);
+    assert!(Schedule::tiered(FREE, vec![tier, tier]).is_err());
 }
 
 #[test]
@@ -123,6 +128,7 @@ fn a_cost_serialises_with_its_items() {
         json!(cost),
         json!({
             "uncachedInputMicros": 12, "cachedInputMicros": 4, "outputMicros": 15, "marginMicros": 4, "totalMicros": 35,
+            "providerMicros": 31,
             "requests": [{"tier": 10, "uncachedInputMicros": 12, "cachedInputMicros": 4, "outputMicros": 15}],
         })
     );
@@ -132,4 +138,43 @@ fn a_cost_serialises_with_its_items() {
 fn micros_display_as_exact_dollars() {
     let shown = [0, 1, 2_500_000, 1_234_567_890].map(|micros| Micros(micros).to_string());
     assert_eq!(shown, ["$0.00", "$0.000001", "$2.50", "$1234.56789"]);
+}
+
+#[test]
+fn a_multiplier_is_an_item_of_its_own_and_rounds_up_after_the_margin() {
+    let rates = Rates { input: 1_000_000, margin_bps: Some(2_500), ..FREE };
+    let cost = Schedule::try_from(rates)
+        .unwrap()
+        .cost(&Tokens { input: 7, ..Tokens::default() }.into())
+        .unwrap();
+    let at = |bps| {
+        let cost = cost.clone().at_multiplier(bps).unwrap();
+        assert_eq!(serde_json::from_value::<Cost>(json!(cost)).unwrap(), cost);
+        (cost.provider().0, cost.latency_micros(), cost.total().0)
+    };
+    assert_eq!([at(10_000), at(15_000), at(5_000)], [(7, 0, 9), (11, 5, 14), (4, -4, 5)]);
+}
+
+#[test]
+fn no_way_of_making_a_price_goes_round_its_rules() {
+    let steep = Rates { margin_bps: Some(100_001), ..FREE };
+    assert!(Schedule::try_from(steep).is_err() && Schedule::tiered(steep, vec![]).is_err());
+    assert!(Schedule::try_from(Rates { output: MAX + 1, ..FREE }).is_err());
+    assert!(serde_json::from_value::<Rates>(json!(steep)).is_err());
+
+    let mut misspelt = json!(FREE);
+    misspelt["marginBPS"] = 2_500.into();
+    let error = serde_json::from_value::<Rates>(misspelt.clone()).unwrap_err();
+    assert_eq!(error.to_string(), "/marginBps is misspelt: write `marginBps`");
+    assert!(serde_json::from_value::<Schedule>(json!({ "default": misspelt })).is_err());
+
+    let tiered = schedule(FREE, &[(10, FREE)].into());
+    assert_eq!(serde_json::from_value::<Schedule>(json!(tiered)).unwrap(), tiered);
+}
+
+#[test]
+fn a_cost_whose_items_do_not_add_up_is_not_read() {
+    let mut cost = json!(Cost::default());
+    cost["totalMicros"] = 1.into();
+    assert!(serde_json::from_value::<Cost>(cost).is_err());
 }

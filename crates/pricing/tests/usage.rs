@@ -1,6 +1,6 @@
 //! The shapes in which usage arrives.
 
-use opengeni_pricing::{MalformedUsage, Tokens, Usage};
+use opengeni_pricing::{Release, Reply, Tokens, Usage};
 use serde_json::json;
 
 #[test]
@@ -10,6 +10,7 @@ fn every_spelling_reads_the_same() {
         json!({"input_tokens": 90, "output_tokens": 10, "total_tokens": 1, "input_tokens_details": {"cached_tokens": 40},
                "output_tokens_details": {"reasoning_tokens": 7}}),
         json!({"prompt_tokens": 90, "completion_tokens": 10, "prompt_tokens_details": {"cached_tokens": 40, "audio_tokens": null}}),
+        json!({"promptTokens": 90, "completionTokens": 10, "promptTokensDetails": {"cached_tokens": 40}}),
         // Gateways fill in the spelling that they do not use.
         json!({"prompt_tokens": 90, "input_tokens": 0, "completion_tokens": 0, "output_tokens": 10,
                "prompt_tokens_details": {"cached_tokens": 40}, "input_tokens_details": null}),
@@ -29,14 +30,14 @@ fn what_would_pass_for_zero_tokens_is_refused() {
         json!(null),
         json!([90, 10]),
         json!({"promptTokenCount": 90}),
-        json!({"promptTokens": 90, "totalTokens": 90}),
+        json!({"promptTokenCount": 90, "totalTokens": 90, "inputTokensDetails": null}),
         json!({"inputTokens": 90, "inputTokensDetails": [[90]]}),
         json!({"id": "reply", "usage": {"input_tokens": 90}}),
         json!({"input_tokens": true}),
         json!({"input_tokens": 90, "input_tokens_details": "40"}),
         json!({"requestUsageEntries": [null]}),
     ] {
-        assert_eq!(Usage::from_value(&usage), Err(MalformedUsage), "{usage}");
+        assert!(Usage::from_value(&usage).is_err(), "{usage}");
     }
 }
 
@@ -65,4 +66,60 @@ fn an_error_does_not_quote_the_input() {
 fn one_count_of_the_sdk_is_enough_for_its_spelling_to_win() {
     let usage = Usage::from_value(&json!({"inputTokens": 90, "output_tokens": 10}));
     assert_eq!(usage, Ok(Tokens { input: 90, cached: 0, output: 0 }.into()));
+}
+
+#[test]
+fn a_count_that_the_worker_would_drop_is_named() {
+    for (usage, key) in [
+        (json!({"prompt_tokens": 4_294_967_295_u64, "completion_tokens": 5}), "prompt_tokens"),
+        (json!({"input_tokens": 5, "output_tokens": "5", "total_tokens": 10}), "output_tokens"),
+        (json!({"inputTokens": null, "prompt_tokens": 5, "completion_tokens": 5}), "prompt_tokens"),
+        (json!({"Prompt_Tokens": 5, "completion_tokens": 5, "total_tokens": 10}), "prompt_tokens"),
+        (json!({"prompt_tokens": 5}), "output_tokens"),
+        (json!({"prompt_tokens": 1_000_000_000, "completion_tokens": 1}), "total_tokens"),
+        (
+            json!({"requestUsageEntries": [{"inputTokens": -1, "outputTokens": 1}]}),
+            "requestUsageEntries",
+        ),
+        (json!({"total_tokens": 5}), "usage"),
+        (json!("5 tokens"), "usage"),
+    ] {
+        assert_eq!(
+            Reply::from_value(&json!({ "usage": usage })).map_err(|it| it.key()),
+            Err(key),
+            "{usage}"
+        );
+    }
+}
+
+#[test]
+fn a_reply_may_have_no_usage_but_must_be_an_object() {
+    for reply in ["{}", r#"{"usage": null}"#, r#"{"usage": {}}"#] {
+        assert!(!Reply::from_json(reply).unwrap().has_usage(), "{reply}");
+    }
+    for reply in ["null", "[]", "data: {}"] {
+        assert!(Reply::from_json(reply).is_err(), "{reply}");
+    }
+}
+
+#[test]
+fn only_the_later_worker_prices_request_by_request() {
+    let request = json!({"input_tokens": 5, "output_tokens": 1});
+    let reply =
+        Reply::from_value(&json!({"usage": {"requestUsageEntries": [request, request]}})).unwrap();
+    let inputs = |release| {
+        reply.usage(release).unwrap().requests().iter().map(|it| it.input).collect::<Vec<_>>()
+    };
+    assert_eq!([inputs(Release::V0_6_9), inputs(Release::V0_18_0)], [vec![10], vec![5, 5]]);
+}
+
+#[test]
+fn a_service_tier_is_found_where_the_sdk_puts_it() {
+    let tier = |reply| Reply::from_value(&reply).unwrap().service_tier().map(str::to_owned);
+    assert_eq!(tier(json!({"service_tier": "priority"})).as_deref(), Some("priority"));
+    assert_eq!(
+        tier(json!({"service_tier": "", "providerData": {"serviceTier": "fast"}})).as_deref(),
+        Some("fast")
+    );
+    assert_eq!(tier(json!({"service_tier": 7})), None);
 }

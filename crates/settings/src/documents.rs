@@ -1,11 +1,9 @@
 //! Variables that hold JSON.
 
-use opengeni_contracts::{Entitlements, UsageLimits};
-use opengeni_input::json::checks::{Check, ensure};
-use opengeni_input::json::{self, Node, or_default};
-use opengeni_input::{Map, Reading, Secret, codes, js};
-use serde::{Deserialize, Serialize};
-use validator::Validate;
+use opengeni_contracts::{Entitlement, Entitlements, UsageLimits};
+use opengeni_input::json::{self, Keys, Node, Read};
+use opengeni_input::{Map, Reading, Secret, js};
+use serde::Serialize;
 
 use crate::formats::{Format, plain_formats};
 use crate::{Kind, McpServer, Value, mcp};
@@ -16,6 +14,7 @@ pub struct JsonText(Secret);
 
 impl JsonText {
     /// Parses it and lets `walk` read it.
+    #[doc(hidden)]
     pub fn read<T>(&self, walk: impl FnOnce(Node<'_>) -> T) -> Reading<T> {
         document(self.0.expose(), walk)
     }
@@ -48,46 +47,55 @@ plain_formats! {
 
 fn entitlements(table: Node<'_>) -> Entitlements {
     let entitlement = |(feature, value): (&str, Node<'_>)| {
-        if feature.is_empty() {
-            table.flag(&codes::INVALID_FIELD, "has an empty key");
-        }
-        Some((feature.to_owned(), value.parse()?))
+        table.ensure(!feature.is_empty(), "has an empty key").ok()?;
+        Some((feature.to_owned(), Entitlement::read(value).ok()?))
     };
-    table.entries().filter_map(entitlement).collect()
+    table.entries().into_iter().flatten().filter_map(entitlement).collect()
 }
 
 fn usage_limits(limits: Node<'_>) -> UsageLimits {
-    limits.read().and_then(json::Entry::into_sound).unwrap_or_default()
+    UsageLimits::read(limits).unwrap_or_default()
 }
 
 fn oauth_clients(table: Node<'_>) -> Map<String, OAuthClient> {
-    let client = |(issuer, node): (&str, Node<'_>)| {
-        Some((issuer.to_owned(), node.read::<OAuthClient>()?.into_sound()?))
-    };
-    table.named_entries().filter_map(client).collect()
+    let client =
+        |(issuer, node): (&str, Node<'_>)| Some((issuer.to_owned(), oauth_client(node).ok()?));
+    table.named_entries().into_iter().flatten().filter_map(client).collect()
 }
 
 /// A client that was registered by hand with an OAuth server.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Validate)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct OAuthClient {
     /// The client's id.
-    #[validate(length(min = 1))]
     pub client_id: String,
     /// Its secret, unless it is a public client.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[validate(custom(function = "not_empty"))]
     #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
     pub client_secret: Option<Secret>,
     /// How it proves itself to the token endpoint.
-    #[serde(default, deserialize_with = "or_default")]
+    #[cfg_attr(feature = "schema", schemars(default))]
     pub token_endpoint_auth_method: AuthMethod,
 }
 
-fn not_empty(secret: &Secret) -> Check {
-    ensure(!secret.expose().is_empty(), "must not be empty")
+fn oauth_client(node: Node<'_>) -> Read<OAuthClient> {
+    let object =
+        node.object(Keys::new(&["clientId", "clientSecret", "tokenEndpointAuthMethod"]))?;
+    let id = object.required("clientId", Node::filled_text);
+    let secret = object
+        .optional("clientSecret", |node| node.filled_text().and_then(|_| node.unmasked_text()));
+    let method = object.optional("tokenEndpointAuthMethod", Node::word);
+    Ok(OAuthClient {
+        client_id: id?.to_owned(),
+        client_secret: secret?.map(Secret::from),
+        token_endpoint_auth_method: method?.unwrap_or_default(),
+    })
+}
+
+opengeni_input::deserialize_with_reader! {
+    OAuthClient => oauth_client,
 }
 
 opengeni_input::keywords! {

@@ -3,18 +3,13 @@
 use std::str::FromStr;
 
 use opengeni_contracts::{ApprovalPolicy, ConnectionRef};
-use opengeni_input::json::checks::{
-    absolute_url, no_empty_entry, portable_names, single_line_values, slug,
-};
-use opengeni_input::json::{Node, or_default};
+use opengeni_input::json::{Keys, Node, Read};
 use opengeni_input::{Map, Secret, Set, UrlText, js, text};
-use serde::{Deserialize, Serialize};
-use validator::Validate;
+use serde::Serialize;
 
 use crate::{Settings, codes};
 
 const OWN_ID: &str = "opengeni";
-const APPROVAL_KEY: &str = "requireApproval";
 const WORKSPACE_PLACEHOLDER: &str = "{workspaceId}";
 const FILE_TOOLS: &[&str] = &["files_get_download_url"];
 const DOCUMENT_TOOLS: &[&str] = &[
@@ -28,36 +23,30 @@ const DOCUMENT_TOOLS: &[&str] = &[
 ];
 
 /// An MCP server whose tools agents may use.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, Validate)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct McpServer {
     /// The prefix of its tools' names: letters, digits, `-` and `_`.
-    #[validate(custom(function = "slug"))]
     pub id: String,
     /// The name that people see.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[validate(length(min = 1))]
     pub name: Option<String>,
     /// Where it listens.
-    #[validate(custom(function = "absolute_url"))]
     #[cfg_attr(feature = "schema", schemars(with = "String"))]
     pub url: UrlText,
     /// The only tools to offer. Without it, all are offered.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[validate(custom(function = "no_empty_entry"))]
     pub allowed_tools: Option<Vec<String>>,
     /// How long a call may take, in milliseconds.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[validate(range(min = 1))]
     pub timeout_ms: Option<u64>,
     /// Whether one list of tools may serve every session.
-    #[serde(default, deserialize_with = "or_default")]
+    #[cfg_attr(feature = "schema", schemars(default))]
     pub cache_tools_list: bool,
     /// Headers for every request.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[validate(custom(function = "portable_names"), custom(function = "single_line_values"))]
     #[cfg_attr(
         feature = "schema",
         schemars(with = "Option<std::collections::BTreeMap<String, String>>")
@@ -65,35 +54,76 @@ pub struct McpServer {
     pub headers: Option<Map<String, Secret>>,
     /// The stored connection that supplies its credential.
     #[serde(skip_serializing_if = "Option::is_none")]
-    #[validate(nested)]
     pub connection_ref: Option<ConnectionRef>,
     /// Which tools wait for a person's approval.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub require_approval: Option<ApprovalPolicy>,
 }
 
+const KEYS: Keys = Keys::new(&[
+    "id",
+    "name",
+    "url",
+    "allowedTools",
+    "timeoutMs",
+    "cacheToolsList",
+    "headers",
+    "connectionRef",
+    "requireApproval",
+]);
+
 pub(crate) fn read_servers(list: Node<'_>) -> Vec<McpServer> {
     let mut ids = Set::default();
-    let server = |node: Node<'_>| {
-        let mut server = node.skipping(APPROVAL_KEY).read::<McpServer>()?;
-        server.require_approval = node.get(APPROVAL_KEY).and_then(|policy| policy.parse());
-        server.url = js::trim(server.url.expose()).into();
-        if server.id == OWN_ID {
-            server.flag(
-                "/id",
+    let mut claim = |node: Node<'_>| {
+        let id = node.slug()?;
+        if id == OWN_ID {
+            node.flag(
                 &codes::REPLACED_MCP_SERVER,
                 "is the id of the built-in server, which replaces this one",
             );
-        } else if !ids.insert(server.id.clone()) {
-            server.flag(
-                "/id",
-                &codes::DUPLICATE_ID,
-                format!("repeats {}", text::quote(&server.id)),
-            );
+        } else if !ids.insert(id.to_owned()) {
+            return Err(node.refuse(&codes::DUPLICATE_ID, format!("repeats {}", text::quote(id))));
         }
-        server.into_sound()
+        Ok(id.to_owned())
     };
-    list.items().filter_map(server).collect()
+    list.items()
+        .into_iter()
+        .flatten()
+        .filter_map(|node| read_server(node, &mut claim).ok())
+        .collect()
+}
+
+fn read_server(node: Node<'_>, read_id: impl FnOnce(Node<'_>) -> Read<String>) -> Read<McpServer> {
+    let object = node.object(KEYS)?;
+    let id = object.required("id", read_id);
+    let name = object.optional("name", Node::filled_text);
+    let url = object.required("url", |node| {
+        let url = UrlText::from(js::trim(node.unmasked_text()?));
+        node.ensure(url.parse().is_some(), "must be a URL with a scheme, such as https://")
+            .map(|()| url)
+    });
+    let allowed_tools = object.optional("allowedTools", Node::names);
+    let timeout_ms = object.optional("timeoutMs", Node::positive);
+    let cache_tools_list = object.optional("cacheToolsList", Node::boolean);
+    let headers = object.optional("headers", Node::headers);
+    let connection_ref = object.optional("connectionRef", ConnectionRef::read);
+    let require_approval = object.optional("requireApproval", ApprovalPolicy::read);
+    Ok(McpServer {
+        id: id?,
+        name: name?.map(str::to_owned),
+        url: url?,
+        allowed_tools: allowed_tools?,
+        timeout_ms: timeout_ms?,
+        cache_tools_list: cache_tools_list?.unwrap_or_default(),
+        headers: headers?
+            .map(|all| all.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()),
+        connection_ref: connection_ref?,
+        require_approval: require_approval?,
+    })
+}
+
+opengeni_input::deserialize_with_reader! {
+    McpServer => |node| read_server(node, |id| id.slug().map(str::to_owned)),
 }
 
 /// A workspace's id. It is one plain path segment, so it cannot steer a URL elsewhere.

@@ -3,7 +3,7 @@ use std::hint::black_box;
 
 use opengeni_config::contracts::{ReasoningEffort, Source, TurnExecutionPolicyV1};
 use opengeni_config::policy::{self, Request, TurnRow};
-use opengeni_config::pricing::Usage;
+use opengeni_config::pricing::{Reply, Usage};
 use opengeni_config::{Config, Env};
 
 use super::workload::Workload;
@@ -69,15 +69,17 @@ fn measure(workload: &Workload) -> anyhow::Result<[f64; ROWS.len()]> {
     let env: Env = workload.env.iter().collect();
     let config = Config::load(&env)?;
     let (catalog, name) = (config.catalog(), workload.model.as_str());
-    let mut billing = config.settings().billing.clone();
-    billing.usage_limits_mode = opengeni_config::contracts::PlanMode::Managed;
+    let mut debiting = env.clone();
+    debiting.set("OPENGENI_USAGE_LIMITS_MODE", "managed");
+    let debiting = Config::load(&debiting)?;
 
     let request = Request::explicit(name, ReasoningEffort::High, Source::Session);
     let row = TurnRow { model: name, reasoning_effort: ReasoningEffort::High };
     // Through JSON, so that it shares no pointer with the catalog.
     let stored = serde_json::to_string(&policy::resolve(catalog, request)?)?;
     let policy = TurnExecutionPolicyV1::from_json(&stored)?;
-    let turn = policy::verify(catalog, &policy, row)?;
+    let reply = Reply::from_value(&serde_json::json!({ "usage": workload.usage }))?;
+    let turn = policy::verify(debiting.catalog(), &policy, row)?;
     let (usage, usage_text) = (Usage::from_value(&workload.usage)?, workload.usage.to_string());
 
     let mut ids: Vec<_> = catalog.models().iter().map(|model| model.id().to_string()).collect();
@@ -91,7 +93,7 @@ fn measure(workload: &Workload) -> anyhow::Result<[f64; ROWS.len()]> {
         time(|| policy::resolve(catalog, black_box(request))),
         time(|| policy::verify(catalog, black_box(&policy), black_box(row))),
         time(|| catalog.prices().cost(black_box(name), black_box(&usage))),
-        time(|| black_box(&turn).charge(&billing, black_box(&usage))),
+        time(|| black_box(&turn).charge(black_box(&reply))),
         time(|| bare.get(black_box(name))),
         time(|| catalog.get(every_id.next()?)),
         time(|| bare.get(every_id.next()?)),

@@ -2,11 +2,12 @@
 
 mod catalog;
 mod policy;
+mod pricing;
 mod settings;
 
 use std::collections::BTreeMap;
 
-use opengeni_config::contracts::MalformedPolicy;
+use opengeni_config::contracts::{MalformedPolicy, OtherRelease};
 use opengeni_config::policy::PolicyError;
 use opengeni_config::pricing::{CostError, MalformedUsage};
 use opengeni_config::settings::InvalidWorkspaceId;
@@ -41,11 +42,20 @@ macro_rules! failures {
 }
 
 failures! {
-    CostError => |error| if error == CostError::Overflow { "overflow" } else { "missing-pricing" },
+    CostError => |error| match error {
+        CostError::MissingPricing(_) => "missing-pricing",
+        CostError::UnapprovedRoute(_) => "unapproved-route",
+        CostError::EmptyVideo => "malformed-usage",
+        _ => "overflow",
+    },
+    OtherRelease => |_| MALFORMED_POLICY.0,
     InvalidWorkspaceId => |_| "invalid-workspace-id",
     MalformedPolicy => |_| MALFORMED_POLICY.0,
     MalformedUsage => |_| "malformed-usage",
-    PolicyError => |error: PolicyError| error.code(),
+    PolicyError => |error| match error {
+        PolicyError::OtherRelease(_) => MALFORMED_POLICY.0,
+        other => other.code(),
+    },
     serde_json::Error => |_| BAD_CALL.0,
 }
 
@@ -53,6 +63,7 @@ pub(crate) fn run(config: &Config, env: &Env, Call { op, args, .. }: &Call) -> O
     let answer = catalog::run(config, op, args)
         .transpose()
         .or_else(|| policy::run(config.catalog(), op, args).transpose())
+        .or_else(|| pricing::run(config, op, args).transpose())
         .unwrap_or_else(|| settings::run(config, env, op, args));
     answer.map_or_else(|failure| Outcome::Error(failure.0), Outcome::Ok)
 }

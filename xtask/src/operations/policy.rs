@@ -1,31 +1,41 @@
 //! Operations on a turn.
 
 use opengeni_config::catalog::Catalog;
-use opengeni_config::contracts::{ModelSource, TurnExecutionPolicyV1};
+use opengeni_config::contracts::{
+    Latency, LatencyChoice, ModelSource, ReasoningEffort, Source, TurnExecutionPolicyV1,
+};
 use opengeni_config::policy::{
     self, Audit, PolicyError, Request, TurnRow, WorkspacePolicy, metadata,
 };
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::{Failure, MALFORMED_POLICY, arg};
 
 pub(super) fn run(catalog: &Catalog, op: &str, args: &Value) -> Result<Option<Value>, Failure> {
-    let stored = || TurnExecutionPolicyV1::from_value(&args["policy"]);
+    let release = catalog.release();
+    let stored = || {
+        Ok::<_, Failure>(TurnExecutionPolicyV1::from_value(&args["policy"])?.into_release(release)?)
+    };
     Ok(Some(match op {
         "resolvePolicy" => json!(resolve(catalog, args)?),
         "verifyPolicy" => {
             let policy = stored()?;
             let reasoning_effort =
                 arg(args, "reasoningEffort").map_err(|_| PolicyError::TurnMismatch)?;
-            let turn = policy::verify(
+            let latency =
+                latency_arg(catalog, args, "latencyMode").map_err(|_| PolicyError::TurnMismatch)?;
+            let row = TurnRow { model: arg(args, "modelId")?, reasoning_effort };
+            let turn = policy::verify_with_latency(
                 catalog,
                 &policy,
-                TurnRow { model: arg(args, "modelId")?, reasoning_effort },
+                row,
+                latency.unwrap_or(policy.latency_mode()),
             )?;
             json!({ "providerId": turn.provider().id(), "modelId": turn.model().id() })
         }
         "readPolicy" => match metadata::read(&args["metadata"])? {
-            Some(policy) => json!({ "kind": "valid", "policy": policy }),
+            Some(policy) => json!({ "kind": "valid", "policy": policy.into_release(release)? }),
             None => json!({ "kind": "absent" }),
         },
         "writePolicy" => {
@@ -45,28 +55,46 @@ pub(super) fn run(catalog: &Catalog, op: &str, args: &Value) -> Result<Option<Va
     }))
 }
 
+/// An argument that a release without latency modes does not read.
+fn latency_arg<T: DeserializeOwned>(
+    catalog: &Catalog,
+    args: &Value,
+    key: &str,
+) -> serde_json::Result<Option<T>> {
+    if catalog.release().has_latency_modes() { arg(args, key) } else { Ok(None) }
+}
+
 /// Rust's types cannot hold a malformed request, and the reference notices one last. So the nearest
 /// well-formed request goes first.
 fn resolve(catalog: &Catalog, args: &Value) -> Result<TurnExecutionPolicyV1, Failure> {
     let (model, requested) = (arg(args, "modelId")?, args["requestedModelId"].as_str());
-    let model_source = requested.map_or(ModelSource::Session, ModelSource::Explicit);
-    let (effort, source) = (arg(args, "reasoningEffort").ok(), arg(args, "reasoningSource").ok());
-    let nearest = Request::explicit(
-        model,
-        opengeni_config::contracts::ReasoningEffort::Low,
-        model_source.source(),
-    );
-    policy::resolve(catalog, Request { model_source, ..nearest })?;
-
-    let model_source =
-        arg(args, "modelSource").ok().and_then(|source| ModelSource::from_parts(source, requested));
-    let (Some(model_source), Some(reasoning_effort), Some(reasoning_source)) =
-        (model_source, effort, source)
-    else {
-        return Err(MALFORMED_POLICY);
+    let nearest = Request {
+        model_source: requested.map_or(ModelSource::Session, ModelSource::Explicit),
+        ..Request::explicit(model, ReasoningEffort::Low, Source::Session)
     };
-    Ok(policy::resolve(
+    let latency =
+        latency_arg::<Latency>(catalog, args, "latencyMode").map(Option::unwrap_or_default);
+    match policy::resolve(
         catalog,
-        Request { model, model_source, reasoning_effort, reasoning_source },
-    )?)
+        nearest.with_latency(*latency.as_ref().unwrap_or(&Latency::Standard), Source::Session),
+    ) {
+        Err(PolicyError::LatencyNotRunnable { .. }) if latency.is_err() => {
+            return Err(MALFORMED_POLICY);
+        }
+        outcome => outcome?,
+    };
+
+    let request = || {
+        Some(Request {
+            model,
+            model_source: ModelSource::from_parts(arg(args, "modelSource").ok()?, requested)?,
+            reasoning_effort: arg(args, "reasoningEffort").ok()?,
+            reasoning_source: arg(args, "reasoningSource").ok()?,
+            latency: LatencyChoice {
+                mode: latency.ok()?,
+                source: latency_arg(catalog, args, "latencyModeSource").ok()?.unwrap_or_default(),
+            },
+        })
+    };
+    Ok(policy::resolve(catalog, request().ok_or(MALFORMED_POLICY)?)?)
 }

@@ -41,9 +41,10 @@ pub(super) struct Tariffs<'a> {
 }
 
 impl<'a> Tariffs<'a> {
-    fn new(config: &'a Config) -> Self {
-        let free = Rates { input: 0, cached_input: None, output: 0, margin_bps: None }.into();
-        Self { catalog: config.catalog().for_turns(), free }
+    fn new(config: &'a Config) -> anyhow::Result<Self> {
+        let free = Rates { input: 0, cached_input: None, output: 0, margin_bps: None };
+        let free = free.try_into()?;
+        Ok(Self { catalog: config.catalog().for_turns(), free })
     }
 
     /// A model's id and schedule. One that is no longer on offer may still have a price.
@@ -73,7 +74,7 @@ impl<'a> Tariffs<'a> {
 }
 
 pub(crate) fn run(args: &Args, config: &Config, out: &mut Output) -> anyhow::Result<Verdict> {
-    let tariffs = Tariffs::new(config);
+    let tariffs = Tariffs::new(config)?;
     if let Some(path) = &args.usage {
         return usage_log::run(path, args.model.as_deref(), &tariffs, out);
     }

@@ -70,12 +70,7 @@ fn describe(model: &Model, service: &Service, out: &mut Output) {
         ("billing", format!("{} pays; metering is {}", billing.upstream_payer, billing.metering)),
         ("window", thousands(context.window_tokens)),
         ("input budget", thousands(context.input_budget_tokens)),
-        (
-            "compacts at",
-            context
-                .auto_compact_threshold_tokens
-                .map_or("the deployment's ratio".into(), thousands),
-        ),
+        ("compacts at", thousands(context.compaction_threshold_tokens)),
         ("tool output", thousands(context.tool_output_truncation_tokens)),
         ("efforts", or_none(list(&capabilities.reasoning.efforts))),
         (

@@ -114,5 +114,6 @@ fn refusal(policy: &TurnExecutionPolicyV1, error: &PolicyError) -> BadRow {
         PolicyError::RequestedModelMismatch(_) => {
             BadRow::new(&codes::REQUESTED_MODEL_MISMATCH, error)
         }
+        _ => BadRow::new(&codes::MALFORMED_POLICY, error),
     }
 }

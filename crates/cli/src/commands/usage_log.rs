@@ -91,7 +91,10 @@ fn parse(text: &str) -> Result<(Option<Cow<'_, str>>, Usage), BadRow> {
     let malformed = |error: MalformedUsage| BadRow::new(&codes::MALFORMED_USAGE, error);
     let row: Row<'_> = serde_json::from_str(text).map_err(|error| {
         if error.is_data() && text.starts_with('{') {
-            malformed(MalformedUsage)
+            BadRow::new(
+                &codes::MALFORMED_USAGE,
+                "the row's `usage` has no token counts that can be priced",
+            )
         } else {
             BadRow::not_json(&error)
         }

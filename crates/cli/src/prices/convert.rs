@@ -50,11 +50,11 @@ impl Converter {
             .get("tiers")
             .map_or(Some(Vec::new()), |raw| serde_json::from_str(raw.get()).ok())?;
         if written.is_empty() {
-            return Some(default.into());
+            return default.try_into().ok();
         }
         let mut tiers = written.iter().map(|tier| self.tier(tier)).collect::<Option<Vec<_>>>()?;
         tiers.sort_by_key(|tier| tier.minimum_input_tokens);
-        Schedule::tiered(default, tiers)
+        Schedule::tiered(default, tiers).ok()
     }
 
     fn tier(&mut self, cost: &Cost<'_>) -> Option<Tier> {

@@ -1,87 +1,118 @@
-//! Strict JSON that reports every fault in one pass.
+//! Reads JSON as zod would, and reports every fault in one pass.
 //!
-//! serde_json parses the text. A [`Node`] then walks the lists and maps whose size is up to the
-//! user, and hands each element to a type that derives `Deserialize` and `Validate`. That type is
-//! read as zod would read it: `1e6` is a whole number, the last of a repeated key wins, `null` is
-//! not a missing key, and a list is not an object.
+//! serde_json parses the text. A reader is then a plain function from a [`Node`] to a [`Read`]:
+//! the value, or proof that an error was reported. To find every fault, read all the keys of an
+//! object first and apply `?` afterwards.
+//!
+//! As in JavaScript, `1e6` is a whole number and the last of a repeated key wins. As in zod, `null`
+//! does not stand for a missing key.
 //!
 //! ```
-//! use opengeni_input::json;
+//! use opengeni_input::json::{self, Keys, Node, Read};
 //!
-//! #[derive(Debug, serde::Deserialize, validator::Validate)]
-//! struct Server {
-//!     name: String,
-//!     #[validate(range(min = 1))]
-//!     weight: Option<u64>,
+//! fn server(node: Node<'_>) -> Read<(String, Option<u64>)> {
+//!     let object = node.object(Keys::new(&["name", "weight"]))?;
+//!     let name = object.required("name", Node::text);
+//!     let weight = object.optional("weight", Node::positive);
+//!     Ok((name?.to_owned(), weight?))
 //! }
 //!
 //! let text = r#"[{"name": "a", "weight": 1e3}, {"name": 7, "weight": 0}]"#;
-//! let servers = json::read(text, |list| {
-//!     list.items().filter_map(|item| item.read::<Server>()?.into_sound()).collect::<Vec<_>>()
-//! });
-//! let report = servers.into_result().unwrap_err();
+//! let report = json::read(text, |list| list.list(server)).into_result().unwrap_err();
 //! let paths: Vec<_> = report.errors().map(|error| error.path()).collect();
 //! assert_eq!(paths, ["/1/name", "/1/weight"]);
 //! ```
-//!
-//! # Writing a type for it
-//!
-//! - Make an optional key an `Option`, or use [`or_default`]. `#[serde(default)]` alone has no effect.
-//! - Use plain types, and state limits with `#[validate]`. A type that can itself refuse a value,
-//!   such as an untagged enum, ends the reading of its element, so read it apart: see [`Node::skipping`].
-//! - Keys are in camel case, because a `validator` finding names the Rust field.
 
-pub mod checks;
-mod constraints;
-mod entry;
-mod fields;
 mod node;
-mod strict;
+mod object;
 mod tree;
+mod values;
 
-use std::cell::RefCell;
-
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, de};
 use serde_json::error::Category;
 
-pub use entry::Entry;
-pub use node::Node;
-pub use strict::{nullable, or_default};
-use tree::Json;
+pub use node::{Node, Read, Reported};
+pub use object::{Keys, Object};
+use tree::Document;
 
 use crate::{Diagnostic, Reading, Report, codes, js};
 
 /// Parses `text` and lets `walk` read it.
 pub fn read<T>(text: &str, walk: impl FnOnce(Node<'_>) -> T) -> Reading<T> {
-    match Json::parse(text) {
-        Ok(tree) => walk_tree(&tree, walk),
+    match Document::parse(text) {
+        Ok(document) => {
+            let value = walk(Node::root(&document));
+            Reading::new(Some(value), document.findings.into_inner())
+        }
         Err(error) => Reading::refused(syntax_error(text, &error)),
     }
 }
 
-/// As [`read`], for JSON that comes from a deserializer, such as a `&serde_json::Value`.
-pub fn read_from<'de, D: Deserializer<'de>, T>(
+/// Implements `Deserialize` through a reader, so that serde cannot go round a type's rules. An
+/// error says where and why, and does not quote the input.
+pub fn deserialize<'de, D: Deserializer<'de>, T>(
     deserializer: D,
-    walk: impl FnOnce(Node<'_>) -> T,
-) -> Result<Reading<T>, D::Error> {
-    Json::deserialize(deserializer).map(|tree| walk_tree(&tree, walk))
+    read: impl FnOnce(Node<'_>) -> Read<T>,
+) -> Result<T, D::Error> {
+    let document = Document::deserialize(deserializer)?;
+    let value = read(Node::root(&document));
+    let findings = document.findings.into_inner();
+    value
+        .ok()
+        .filter(|_| !findings.has_errors())
+        .ok_or_else(|| de::Error::custom(summary(&findings)))
 }
 
-fn walk_tree<T>(tree: &Json<'_>, walk: impl FnOnce(Node<'_>) -> T) -> Reading<T> {
-    let findings = RefCell::new(Report::for_one_value());
-    let value = walk(Node::root(tree, &findings));
-    Reading::new(Some(value), findings.into_inner())
+/// Implements `Deserialize` for each type through its reader. See [`deserialize`].
+#[doc(hidden)]
+#[macro_export]
+macro_rules! deserialize_with_reader {
+    ($($type:ty => $read:expr,)+) => {$(
+        impl<'de> ::serde::Deserialize<'de> for $type {
+            fn deserialize<D: ::serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                $crate::json::deserialize(deserializer, $read)
+            }
+        }
+    )+};
 }
 
-/// Says where and why `text` is not JSON, without quoting it.
-pub fn syntax_error(text: &str, error: &serde_json::Error) -> Diagnostic {
-    let cause = match js::trim(text).chars().next() {
-        _ if text.starts_with('\u{feff}') => "it starts with a byte order mark",
-        Some('\'') => "it starts with a single quote",
-        _ if error.classify() == Category::Eof => "it ends too early",
-        // Syntax errors are fixed phrases; only those about data quote the input.
-        _ if error.classify() == Category::Syntax => &error.to_string(),
-        _ => tree::TOO_DEEP,
+/// The errors about one document, as a clause.
+pub fn summary(findings: &Report) -> String {
+    let describe = |error: &Diagnostic| match error.path() {
+        "" => format!("it {}", error.message()),
+        _ => error.message(),
     };
-    Diagnostic::new(&codes::INVALID_JSON, [], format!("is not valid JSON: {cause}"))
+    findings.errors().map(describe).collect::<Vec<_>>().join("; ")
+}
+
+/// Says where and why serde_json refused `text`, without quoting it.
+pub fn syntax_error(text: &str, error: &serde_json::Error) -> Diagnostic {
+    let message = error.to_string();
+    let predicate = match (js::trim(text).chars().next(), error.classify()) {
+        _ if text.starts_with('\u{feff}') => invalid("it starts with a byte order mark"),
+        (Some('\''), _) => invalid("it starts with a single quote"),
+        (_, Category::Eof) => invalid("it ends too early"),
+        // These are fixed phrases. Only errors about data quote the input.
+        (_, Category::Syntax | Category::Io) => invalid(&message),
+        (_, Category::Data) if message.starts_with(tree::TOO_DEEP) => invalid(tree::TOO_DEEP),
+        (_, Category::Data) => {
+            format!("is JSON of the wrong shape: {}", data_fault(&message, error))
+        }
+    };
+    Diagnostic::new(&codes::INVALID_JSON, [], predicate)
+}
+
+fn invalid(cause: &str) -> String {
+    format!("is not valid JSON: {cause}")
+}
+
+/// The part of serde's message that comes from the program and not from the input.
+fn data_fault(message: &str, error: &serde_json::Error) -> String {
+    if message.starts_with("missing field") || message.starts_with("duplicate field") {
+        return message.to_owned();
+    }
+    match message.rsplit_once(", expected ") {
+        Some((_, expected)) => format!("expected {expected}"),
+        None => format!("a value is refused at line {} column {}", error.line(), error.column()),
+    }
 }

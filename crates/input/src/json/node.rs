@@ -1,163 +1,141 @@
+//! A place in a document, and the findings about it.
+
 use std::borrow::Cow;
-use std::cell::RefCell;
-use std::fmt;
+use std::{fmt, iter};
 
-use serde::de::DeserializeOwned;
-use validator::Validate;
+use super::tree::{Document, Token};
+use crate::{Code, Diagnostic, UrlText, codes};
 
-use super::entry::{Entry, Faults};
-use super::tree::Json;
-use super::{constraints, strict};
-use crate::{Code, Diagnostic, Map, Report, codes};
+/// Proof that an error was reported. Only a [`Node`] makes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reported(());
 
-/// A position in a document, as links up the call stack. It becomes text only for a finding.
-#[derive(Clone, Copy)]
-pub(super) enum Place<'a> {
-    Root,
-    Key(&'a Place<'a>, &'a str),
-    Index(&'a Place<'a>, usize),
-}
-
-impl Place<'_> {
-    pub(super) fn pointer(&self) -> String {
-        let (parent, step) = match *self {
-            Self::Root => return String::new(),
-            Self::Key(parent, key) => (parent, key.replace('~', "~0").replace('/', "~1")),
-            Self::Index(parent, index) => (parent, index.to_string()),
-        };
-        parent.pointer() + "/" + &step
-    }
-}
+/// A value, or proof that the reason for its absence was reported.
+pub type Read<T> = Result<T, Reported>;
 
 /// A value in a document that is being read. Findings made through it carry its JSON pointer.
 #[derive(Clone, Copy)]
 pub struct Node<'a> {
-    pub(super) value: &'a Json<'a>,
-    pub(super) place: Place<'a>,
-    pub(super) findings: &'a RefCell<Report>,
-    pub(super) reserved: &'static [&'static str],
-    pub(super) skipped: Option<&'static str>,
+    document: &'a Document<'a>,
+    index: usize,
 }
 
 impl<'a> Node<'a> {
-    pub(super) fn root(value: &'a Json<'a>, findings: &'a RefCell<Report>) -> Self {
-        Self { value, place: Place::Root, findings, reserved: &[], skipped: None }
+    pub(super) fn root(document: &'a Document<'a>) -> Self {
+        Self { document, index: 0 }
     }
 
-    fn child<'b>(&'b self, value: &'b Json<'b>, place: Place<'b>) -> Node<'b> {
-        Node { value, place, findings: self.findings, reserved: &[], skipped: None }
+    pub(super) fn token(self) -> &'a Token<'a> {
+        &self.document.tokens[self.index]
     }
 
-    /// The value under `key`, if this is an object that has it.
-    pub fn get<'b>(&'b self, key: &'b str) -> Option<Node<'b>> {
-        let Json::Object(entries) = self.value else { return None };
-        let (_, value) = entries.iter().rfind(|(name, _)| name == key)?;
-        Some(self.child(value, Place::Key(&self.place, key)))
+    /// The index after this value and all that it holds.
+    fn end(self) -> usize {
+        match *self.token() {
+            Token::List { end } | Token::Object { end } => end,
+            _ => self.index + 1,
+        }
     }
 
-    /// The elements of a list. Anything else is reported and has none.
-    pub fn items(&self) -> impl ExactSizeIterator<Item = Node<'_>> {
-        let items = if let Json::Array(items) = self.value {
-            &**items
-        } else {
-            self.flag_type("a list");
-            &[]
-        };
-        items.iter().enumerate().map(|(at, item)| self.child(item, Place::Index(&self.place, at)))
-    }
-
-    /// The entries of an object. Anything else is reported and has none.
-    pub fn entries(&self) -> impl Iterator<Item = (&str, Node<'_>)> {
-        let entries: Map<_, _> = if let Json::Object(entries) = self.value {
-            entries.iter().map(|(key, value)| (key.as_ref(), value)).collect()
-        } else {
-            self.flag_type("an object");
-            Map::default()
-        };
-        entries
-            .into_iter()
-            .map(|(key, value)| (key, self.child(value, Place::Key(&self.place, key))))
-    }
-
-    /// As [`entries`](Self::entries), but a blank key is reported and skipped.
-    pub fn named_entries(&self) -> impl Iterator<Item = (&str, Node<'_>)> {
-        self.entries().filter(|(key, _)| {
-            let is_blank = crate::js::is_blank(key);
-            if is_blank {
-                self.flag(&codes::INVALID_FIELD, "has a blank key");
-            }
-            !is_blank
+    /// A list's items, or an object's keys and values in turn.
+    pub(super) fn children(self) -> impl Iterator<Item = Self> {
+        let (mut index, end) = (self.index + 1, self.end());
+        iter::from_fn(move || {
+            let child = (index < end).then_some(Self { index, ..self })?;
+            index = child.end();
+            Some(child)
         })
     }
 
-    /// Whether this is a list with nothing in it.
-    pub fn is_empty_list(&self) -> bool {
-        matches!(self.value, Json::Array(items) if items.is_empty())
+    /// An object's entries as written. Anything else has none.
+    pub(super) fn pairs(self) -> impl Iterator<Item = (&'a str, Self)> {
+        let end = if let Token::Object { end } = *self.token() { end } else { 0 };
+        let mut index = self.index + 1;
+        iter::from_fn(move || {
+            let Token::Text(key) = self.document.tokens[..end].get(index)? else { return None };
+            let value = Self { index: index + 1, ..self };
+            index = value.end();
+            Some((key.as_ref(), value))
+        })
     }
 
-    /// Makes each of `keys` an error, not a warning, wherever a later `read` does not expect it.
-    #[must_use]
-    pub fn reserving(self, keys: &'static [&'static str]) -> Self {
-        Self { reserved: keys, ..self }
+    /// The value under `key`, if this is an object that has it.
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.pairs().filter(|(name, _)| *name == key).last().map(|(_, value)| value)
     }
 
-    /// Makes a later `read` pass over the optional field `key`, which the caller reads by itself.
-    #[must_use]
-    pub fn skipping(self, key: &'static str) -> Self {
-        Self { skipped: Some(key), ..self }
-    }
-
-    /// Reads a `T`, reporting every wrong type, missing key and broken constraint.
-    ///
-    /// `None` means that nothing of it could be read.
-    pub fn read<T: DeserializeOwned + Validate>(&self) -> Option<Entry<'a, T>> {
-        let faults = Faults::new(*self);
-        let value: T = strict::read(&faults)?;
-        if !faults.is_total()
-            && let Err(errors) = value.validate()
-        {
-            constraints::report(&errors, &faults);
+    /// The JSON pointer to this value. It is worked out only for a finding.
+    fn pointer(self) -> String {
+        let (mut pointer, mut outer) = (String::new(), Self::root(self.document));
+        let holds_this = |node: &Self| (node.index..node.end()).contains(&self.index);
+        while outer.index != self.index {
+            let entry = outer.pairs().find(|(_, value)| holds_this(value));
+            let step = entry.map(|(key, value)| (pointer_step(key), value)).or_else(|| {
+                let (index, item) = outer.children().enumerate().find(|(_, it)| holds_this(it))?;
+                Some((index.to_string(), item))
+            });
+            let Some((step, inner)) = step else { break };
+            pointer = pointer + "/" + &step;
+            outer = inner;
         }
-        Some(Entry::new(value, faults))
-    }
-
-    /// Reads a `T` that has no constraints beyond its type, or reports why it cannot.
-    pub fn parse<T: DeserializeOwned>(&self) -> Option<T> {
-        let faults = Faults::new(*self);
-        strict::read(&faults).filter(|_| faults.is_empty())
+        pointer
     }
 
     /// Reports a finding about this value.
-    pub fn flag(&self, code: &'static Code, predicate: impl Into<Cow<'static, str>>) {
-        self.flag_with(code, &[], || predicate.into());
+    pub fn flag(self, code: &'static Code, predicate: impl Into<Cow<'static, str>>) {
+        self.flag_with(code, |code| Diagnostic::new(code, [], predicate));
     }
 
-    /// Reports a finding that also involves `others`. Past the report's limit it is only counted.
-    pub fn flag_with<P: Into<Cow<'static, str>>>(
-        &self,
+    /// Reports the finding that `build` makes. Past the report's limit it is only counted.
+    pub fn flag_with(self, code: &'static Code, build: impl FnOnce(&'static Code) -> Diagnostic) {
+        let mut findings = self.document.findings.borrow_mut();
+        findings.push_with(code.severity, || build(code).at(self.pointer()));
+    }
+
+    /// Reports an error about this value.
+    pub fn refuse(self, code: &'static Code, predicate: impl Into<Cow<'static, str>>) -> Reported {
+        self.refuse_with(code, |code| Diagnostic::new(code, [], predicate))
+    }
+
+    /// Reports the error that `build` makes. Past the report's limit it is only counted.
+    pub fn refuse_with(
+        self,
         code: &'static Code,
-        others: &[&str],
-        predicate: impl FnOnce() -> P,
-    ) {
-        self.findings.borrow_mut().push_with(code.severity, || {
-            Diagnostic::new(code, others.iter().copied(), predicate()).at(self.place.pointer())
+        build: impl FnOnce(&'static Code) -> Diagnostic,
+    ) -> Reported {
+        debug_assert_eq!(code.severity, crate::Severity::Error);
+        self.flag_with(code, build);
+        Reported(())
+    }
+
+    /// Reports an error about a key that this object has, or should have.
+    pub(super) fn refuse_key(
+        self,
+        key: &str,
+        code: &'static Code,
+        predicate: fmt::Arguments<'_>,
+    ) -> Reported {
+        self.document.findings.borrow_mut().push_with(code.severity, || {
+            Diagnostic::new(code, [], predicate.to_string()).at(format!("{}/{key}", self.pointer()))
         });
+        Reported(())
     }
 
-    /// Reports a finding that `build` makes, at this value.
-    pub fn report(&self, code: &'static Code, build: impl FnOnce(&'static Code) -> Diagnostic) {
-        self.findings
-            .borrow_mut()
-            .push_with(code.severity, || build(code).at(self.place.pointer()));
+    /// Passes if `holds`. Otherwise `predicate` completes a sentence about this value.
+    pub fn ensure(self, holds: bool, predicate: &'static str) -> Read<()> {
+        if holds { Ok(()) } else { Err(self.refuse(&codes::INVALID_FIELD, predicate)) }
     }
+}
 
-    fn flag_type(&self, expected: &str) {
-        self.flag_with(&codes::WRONG_TYPE, &[], || strict::wrong_type(expected, self.value));
-    }
+/// A key as it stands in a pointer. It can be a URL with a login, as an OAuth issuer is.
+fn pointer_step(key: &str) -> String {
+    let is_url = key.contains("://") || (key.contains('@') && key.contains(':'));
+    let key = if is_url { Cow::from(UrlText::from(key).redacted()) } else { key.into() };
+    key.replace('~', "~0").replace('/', "~1")
 }
 
 impl fmt::Debug for Node<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Node").field(&self.place.pointer()).finish()
+        f.debug_tuple("Node").field(&self.pointer()).finish()
     }
 }

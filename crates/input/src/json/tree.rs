@@ -1,11 +1,14 @@
-//! A JSON tree that borrows its strings. Unlike `serde_json::Value`, it reads the same whichever
-//! features other crates turn on in serde_json.
+//! Parsed JSON as one flat list that borrows its strings. Unlike `serde_json::Value`, it reads the
+//! same whichever features other crates turn on in serde_json.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
+
+use crate::Report;
 
 const MAX_DEPTH: usize = 128;
 pub(super) const TOO_DEEP: &str = "it is nested deeper than 128 levels";
@@ -14,128 +17,138 @@ pub(super) const TOO_DEEP: &str = "it is nested deeper than 128 levels";
 /// are then an owned string, where a user who typed the same key would get a borrowed one.
 const NUMBER_KEY: &str = "$serde_json::private::Number";
 
-pub(super) enum Json<'a> {
+/// A value, or the key before one. What a list or object holds follows it, up to the index `end`.
+pub(super) enum Token<'a> {
     Null,
     Bool(bool),
     Number(f64),
-    String(Cow<'a, str>),
-    Array(Box<[Json<'a>]>),
-    /// In written order, with any repeated keys.
-    Object(Box<[(Cow<'a, str>, Json<'a>)]>),
+    Text(Cow<'a, str>),
+    List { end: usize },
+    Object { end: usize },
 }
 
-impl<'a> Json<'a> {
+pub(super) struct Document<'a> {
+    /// In written order, with any repeated keys.
+    pub(super) tokens: Vec<Token<'a>>,
+    pub(super) findings: RefCell<Report>,
+}
+
+impl<'a> Document<'a> {
     pub(super) fn parse(text: &'a str) -> serde_json::Result<Self> {
         let mut parser = serde_json::Deserializer::from_str(text);
         // Its own limit is one level short of the stated one, which `Builder` enforces.
         parser.disable_recursion_limit();
-        let tree = Self::deserialize(&mut parser)?;
-        parser.end().map(|()| tree)
-    }
-
-    pub(super) fn kind(&self) -> &'static str {
-        match self {
-            Self::Null => "null",
-            Self::Bool(_) => "a boolean",
-            Self::Number(_) => "a number",
-            Self::String(_) => "text",
-            Self::Array(_) => "a list",
-            Self::Object(_) => "an object",
-        }
+        let document = Self::deserialize(&mut parser)?;
+        parser.end().map(|()| document)
     }
 }
 
-impl<'de> Deserialize<'de> for Json<'de> {
+impl<'de> Deserialize<'de> for Document<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Builder { depth: 0 }.deserialize(deserializer)
+        let mut tokens = Vec::with_capacity(40);
+        Builder { tokens: &mut tokens, depth: 0 }.deserialize(deserializer)?;
+        Ok(Self { tokens, findings: RefCell::new(Report::for_one_value()) })
     }
 }
 
-/// Transparent, because `NUMBER_KEY` can only be read as a plain string.
-#[derive(Deserialize)]
-#[serde(transparent)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
-
-#[derive(Clone, Copy)]
-struct Builder {
+struct Builder<'b, 'de> {
+    tokens: &'b mut Vec<Token<'de>>,
+    /// How many lists and objects are around this value.
     depth: usize,
 }
 
-impl Builder {
-    fn deeper<E: de::Error>(self) -> Result<Self, E> {
-        if self.depth < MAX_DEPTH {
-            Ok(Self { depth: self.depth + 1 })
-        } else {
-            Err(E::custom(TOO_DEEP))
-        }
+impl<'de> Builder<'_, 'de> {
+    fn inner(&mut self) -> Builder<'_, 'de> {
+        Builder { tokens: self.tokens, depth: self.depth + 1 }
+    }
+
+    #[expect(clippy::unnecessary_wraps, reason = "it is what each visitor method returns")]
+    fn push<E>(self, token: Token<'de>) -> Result<(), E> {
+        self.tokens.push(token);
+        Ok(())
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Builder {
-    type Value = Json<'de>;
+impl<'de> DeserializeSeed<'de> for Builder<'_, 'de> {
+    type Value = ();
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Json<'de>, D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        if self.depth > MAX_DEPTH + 1 {
+            return Err(de::Error::custom(TOO_DEEP));
+        }
         deserializer.deserialize_any(self)
     }
 }
 
 #[expect(clippy::cast_precision_loss, reason = "JavaScript rounds large integers the same way")]
-impl<'de> Visitor<'de> for Builder {
-    type Value = Json<'de>;
+impl<'de> Visitor<'de> for Builder<'_, 'de> {
+    type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("JSON")
     }
 
-    fn visit_unit<E>(self) -> Result<Json<'de>, E> {
-        Ok(Json::Null)
+    fn visit_unit<E>(self) -> Result<(), E> {
+        self.push(Token::Null)
     }
 
-    fn visit_bool<E>(self, value: bool) -> Result<Json<'de>, E> {
-        Ok(Json::Bool(value))
+    fn visit_bool<E>(self, value: bool) -> Result<(), E> {
+        self.push(Token::Bool(value))
     }
 
-    fn visit_u64<E>(self, value: u64) -> Result<Json<'de>, E> {
-        Ok(Json::Number(value as f64))
+    fn visit_u64<E>(self, value: u64) -> Result<(), E> {
+        self.push(Token::Number(value as f64))
     }
 
-    fn visit_i64<E>(self, value: i64) -> Result<Json<'de>, E> {
-        Ok(Json::Number(value as f64))
+    fn visit_i64<E>(self, value: i64) -> Result<(), E> {
+        self.push(Token::Number(value as f64))
     }
 
-    fn visit_f64<E>(self, value: f64) -> Result<Json<'de>, E> {
-        Ok(Json::Number(value))
+    fn visit_f64<E>(self, value: f64) -> Result<(), E> {
+        self.push(Token::Number(value))
     }
 
-    fn visit_borrowed_str<E>(self, value: &'de str) -> Result<Json<'de>, E> {
-        Ok(Json::String(value.into()))
+    fn visit_borrowed_str<E>(self, value: &'de str) -> Result<(), E> {
+        self.push(Token::Text(value.into()))
     }
 
-    fn visit_str<E>(self, value: &str) -> Result<Json<'de>, E> {
-        Ok(Json::String(value.to_owned().into()))
+    fn visit_str<E>(self, value: &str) -> Result<(), E> {
+        self.push(Token::Text(value.to_owned().into()))
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut access: A) -> Result<Json<'de>, A::Error> {
-        let inner = self.deeper()?;
-        let mut items = Vec::new();
-        while let Some(item) = access.next_element_seed(inner)? {
-            items.push(item);
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
+        let start = self.tokens.len();
+        self.tokens.push(Token::Null);
+        while items.next_element_seed(self.inner())?.is_some() {}
+        self.tokens[start] = Token::List { end: self.tokens.len() };
+        check_depth(self.depth)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut entries: A) -> Result<(), A::Error> {
+        /// Transparent, because `NUMBER_KEY` can only be read as a plain string.
+        #[derive(Deserialize)]
+        #[serde(transparent)]
+        struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
+
+        let start = self.tokens.len();
+        self.tokens.push(Token::Null);
+        while let Some(Key(key)) = entries.next_key()? {
+            self.tokens.push(Token::Text(key));
+            entries.next_value_seed(self.inner())?;
         }
-        Ok(Json::Array(items.into()))
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut access: A) -> Result<Json<'de>, A::Error> {
-        let inner = self.deeper()?;
-        let mut entries = Vec::new();
-        while let Some(Key(key)) = access.next_key()? {
-            entries.push((key, access.next_value_seed(inner)?));
-        }
-        if let [(key, Json::String(Cow::Owned(digits)))] = entries.as_slice()
+        if let [_, Token::Text(key), Token::Text(Cow::Owned(digits))] = &self.tokens[start..]
             && key == NUMBER_KEY
             && let Ok(number) = digits.parse()
         {
-            return Ok(Json::Number(number));
+            self.tokens.truncate(start);
+            return self.push(Token::Number(number));
         }
-        Ok(Json::Object(entries.into()))
+        self.tokens[start] = Token::Object { end: self.tokens.len() };
+        check_depth(self.depth)
     }
+}
+
+/// This waits for the end of a list or object, because a map may turn out to be a number.
+fn check_depth<E: de::Error>(depth: usize) -> Result<(), E> {
+    if depth < MAX_DEPTH { Ok(()) } else { Err(E::custom(TOO_DEEP)) }
 }

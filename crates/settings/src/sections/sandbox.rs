@@ -126,6 +126,11 @@ impl Sandbox {
     /// The variables that must have a value for `backend` to be used.
     pub const fn required_variables(backend: SandboxBackend) -> &'static [&'static str] {
         match backend {
+            SandboxBackend::OpenSandbox => &[
+                OPENGENI_OPENSANDBOX_BASE_URL,
+                OPENGENI_OPENSANDBOX_API_KEY,
+                OPENGENI_OPENSANDBOX_IMAGE,
+            ],
             SandboxBackend::Modal => {
                 &[OPENGENI_MODAL_APP_NAME, OPENGENI_MODAL_TOKEN_ID, OPENGENI_MODAL_TOKEN_SECRET]
             }

@@ -1,18 +1,19 @@
-use opengeni_input::json::{self, Node, nullable};
-use opengeni_input::{Diagnostic, Reading, codes};
-use serde::{Deserialize, Deserializer, Serialize, de};
-use validator::Validate;
+mod stored;
 
+use opengeni_input::json;
+
+use crate::release::LATENCY_MODES;
 use crate::{
-    BillingAttribution, CredentialSource, DefinitionVersion, Id, ReasoningEffort, WireApi,
+    BillingAttribution, CredentialSource, DefinitionVersion, Id, Latency, ReasoningEffort, Release,
+    WireApi, Word,
 };
 
 /// What a turn was accepted to run with. It is stored with the turn, and holds no secret.
 ///
 /// Reading is strict whichever deserializer is used: an unknown key, a missing key or another
-/// `schemaVersion` is an error, and no error quotes the input.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(into = "Wire")]
+/// `schemaVersion` is an error, and no error quotes the input. It reads what any release wrote, and
+/// writes that again to the byte.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TurnExecutionPolicyV1 {
     /// The model's id in the catalog, never an alias.
     pub product_model_id: Id,
@@ -22,6 +23,8 @@ pub struct TurnExecutionPolicyV1 {
     pub reasoning_effort: ReasoningEffort,
     /// Who chose the effort.
     pub reasoning_source: Source,
+    /// The speed to run at. Release 0.6.9 has none, and refuses a policy that has one.
+    pub latency: Option<LatencyChoice>,
     /// The provider that serves the model.
     pub provider_id: Id,
     /// The provider's own name for the model.
@@ -38,16 +41,27 @@ pub struct TurnExecutionPolicyV1 {
 
 opengeni_input::keywords! {
     /// Who made a choice for a turn.
+    #[derive(Default)]
     pub enum Source {
         /// The caller, for this turn.
         Explicit = "explicit",
         /// The session's own setting.
         Session = "session",
         /// The deployment's default.
+        #[default]
         Deployment = "deployment",
         /// The turn that this one continues.
         Continuation = "continuation",
     }
+}
+
+/// A turn's speed, and who chose it. By default the deployment chose the standard one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LatencyChoice {
+    /// The speed.
+    pub mode: Latency,
+    /// Who chose it.
+    pub source: Source,
 }
 
 /// Who chose a turn's model. Only an explicit choice has a requested id, and it always has one.
@@ -119,97 +133,53 @@ impl MalformedPolicy {
 impl TurnExecutionPolicyV1 {
     /// Reads a policy from JSON text.
     pub fn from_json(text: &str) -> Result<Self, MalformedPolicy> {
-        conclude(json::read(text, read))
+        let policy = json::read(text, stored::read).and_then(Result::ok).into_result();
+        policy.map_err(|findings| MalformedPolicy(json::summary(&findings)))
     }
 
     /// Reads a policy from parsed JSON.
     pub fn from_value(value: &serde_json::Value) -> Result<Self, MalformedPolicy> {
-        json::read_from(value, read)
-            .map_err(|error| MalformedPolicy(error.to_string()))
-            .and_then(conclude)
+        json::deserialize(value, stored::read).map_err(|error| MalformedPolicy(error.to_string()))
     }
-}
 
-impl<'de> Deserialize<'de> for TurnExecutionPolicyV1 {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        conclude(json::read_from(deserializer, read)?).map_err(de::Error::custom)
+    /// The speed to run at. A policy that names none runs at the standard one.
+    pub fn latency_mode(&self) -> Latency {
+        self.latency.unwrap_or_default().mode
     }
-}
 
-fn conclude(
-    reading: Reading<Option<TurnExecutionPolicyV1>>,
-) -> Result<TurnExecutionPolicyV1, MalformedPolicy> {
-    let describe = |error: &Diagnostic| match error.path() {
-        "" => format!("it {}", error.message()),
-        _ => error.message(),
-    };
-    match reading.into_result() {
-        Ok(policy) => policy.ok_or_else(|| MalformedPolicy::new("it cannot be read")),
-        Err(report) => {
-            Err(MalformedPolicy(report.errors().map(describe).collect::<Vec<_>>().join("; ")))
+    /// Checks that the services of `release` can read this policy.
+    #[inline]
+    pub fn check_release(&self, release: Release) -> Result<(), OtherRelease> {
+        let parts = [
+            ("latencyMode", self.latency.map_or(release, |_| LATENCY_MODES)),
+            ("reasoningEffort", self.reasoning_effort.since()),
+            ("credentialSource", self.credential_source.since()),
+        ];
+        match parts.into_iter().find(|(_, since)| !release.includes(*since)) {
+            Some((key, since)) => Err(OtherRelease { key, since, in_use: release }),
+            None => Ok(()),
         }
     }
-}
 
-fn read(node: Node<'_>) -> Option<TurnExecutionPolicyV1> {
-    let wire = node.read::<Wire>()?.into_sound()?;
-    let Some(model_source) = ModelSource::from_parts(wire.model_source, wire.requested_model_id)
-    else {
-        node.flag(
-            &codes::INVALID_FIELD,
-            "must have a `requestedModelId` exactly when `modelSource` is explicit",
-        );
-        return None;
-    };
-    Some(TurnExecutionPolicyV1 {
-        product_model_id: wire.product_model_id,
-        model_source,
-        reasoning_effort: wire.reasoning_effort,
-        reasoning_source: wire.reasoning_source,
-        provider_id: wire.provider_id,
-        upstream_model_id: wire.upstream_model_id,
-        wire_api: wire.wire_api,
-        credential_source: wire.credential_source,
-        billing: wire.billing,
-        definition_version: wire.definition_version,
-    })
-}
-
-/// The stored format. Every later release must go on reading exactly this.
-#[derive(Serialize, Deserialize, Validate)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Wire {
-    #[validate(range(min = 1, max = 1, message = "must be 1"))]
-    schema_version: u64,
-    product_model_id: Id,
-    #[serde(deserialize_with = "nullable")]
-    requested_model_id: Option<Id>,
-    model_source: Source,
-    reasoning_effort: ReasoningEffort,
-    reasoning_source: Source,
-    provider_id: Id,
-    upstream_model_id: Id,
-    wire_api: WireApi,
-    credential_source: CredentialSource,
-    billing: BillingAttribution,
-    definition_version: DefinitionVersion,
-}
-
-impl From<TurnExecutionPolicyV1> for Wire {
-    fn from(policy: TurnExecutionPolicyV1) -> Self {
-        Self {
-            schema_version: 1,
-            product_model_id: policy.product_model_id,
-            requested_model_id: policy.model_source.requested().cloned(),
-            model_source: policy.model_source.source(),
-            reasoning_effort: policy.reasoning_effort,
-            reasoning_source: policy.reasoning_source,
-            provider_id: policy.provider_id,
-            upstream_model_id: policy.upstream_model_id,
-            wire_api: policy.wire_api,
-            credential_source: policy.credential_source,
-            billing: policy.billing,
-            definition_version: policy.definition_version,
+    /// This policy as the services of `release` hold it once they have read it.
+    pub fn into_release(mut self, release: Release) -> Result<Self, OtherRelease> {
+        self.check_release(release)?;
+        if release.has_latency_modes() {
+            self.latency.get_or_insert_default();
         }
+        Ok(self)
     }
+}
+
+/// A policy has a key or word that the release in use does not have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the policy's `{key}` {}; {}", in_use.lacks(*since), since.advice())]
+#[non_exhaustive]
+pub struct OtherRelease {
+    /// The key of the stored policy.
+    pub key: &'static str,
+    /// The first release that reads it.
+    pub since: Release,
+    /// The release in use.
+    pub in_use: Release,
 }

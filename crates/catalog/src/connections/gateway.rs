@@ -1,0 +1,111 @@
+//! The models that OpenGeni offers through Vercel's AI Gateway, on the deployment's key or a workspace's.
+
+use std::sync::Arc;
+
+use opengeni_contracts::{Capability, Id, Latency, Modality, WireApi};
+use opengeni_input::Secret;
+use serde::Serialize;
+
+use crate::defaults::Defaults;
+use crate::gpt::{IMPLICIT_CACHING, offered};
+use crate::model::Declaration;
+use crate::{Connection, Provider, ProviderKind};
+
+/// The id of the provider that runs on the deployment's key.
+pub(crate) const MANAGED_ID: &str = "opengeni-gateway";
+const BASE_URL: &str = "https://ai-gateway.vercel.sh/v1";
+
+/// How the gateway is to route a model's calls. A request sends it as `providerOptions.gateway`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct GatewayRoute {
+    /// How the gateway is to cache prompts.
+    pub caching: &'static str,
+    /// The providers that may serve the model, in order of preference.
+    pub only: &'static [&'static str],
+}
+
+struct Offer {
+    /// On a workspace's key. On the deployment's it has no prefix.
+    id: &'static str,
+    upstream_id: &'static str,
+    label: &'static str,
+    short_label: &'static str,
+    sees_images: bool,
+    file_media_types: &'static [&'static str],
+    route: GatewayRoute,
+}
+
+static OFFERS: [Offer; 2] = [
+    Offer {
+        id: "workspace-gateway/deepseek-v4-flash-0731",
+        upstream_id: "deepseek/deepseek-v4-flash-0731",
+        label: "DeepSeek V4 Flash 0731",
+        short_label: "V4 Flash",
+        sees_images: false,
+        file_media_types: &[],
+        route: GatewayRoute { caching: "auto", only: &["baseten", "novita", "deepinfra"] },
+    },
+    Offer {
+        id: "workspace-gateway/kimi-k3",
+        upstream_id: "moonshotai/kimi-k3",
+        label: "Kimi K3",
+        short_label: "Kimi K3",
+        sees_images: true,
+        file_media_types: &["application/pdf"],
+        route: GatewayRoute { caching: "auto", only: &["baseten", "fireworks"] },
+    },
+];
+
+pub(crate) fn route(model: &Declaration) -> Option<&'static GatewayRoute> {
+    match model.provider.kind {
+        ProviderKind::ManagedGateway | ProviderKind::WorkspaceGateway => OFFERS
+            .iter()
+            .find(|offer| model.upstream_id == offer.upstream_id)
+            .map(|offer| &offer.route),
+        ProviderKind::ApiKey
+        | ProviderKind::Anonymous
+        | ProviderKind::CodexSubscription
+        | ProviderKind::XaiSubscription => None,
+    }
+}
+
+/// The gateway on the deployment's `key`, or without one on a workspace's.
+pub(crate) fn declare(
+    key: Option<&Secret>,
+    defaults: &Defaults,
+) -> (Arc<Provider>, Vec<Declaration>) {
+    let workspace = Connection::WorkspaceGateway;
+    let (id, kind, label, dropped_prefix) = match key {
+        Some(_) => (MANAGED_ID, ProviderKind::ManagedGateway, "OpenGeni", workspace.model_prefix()),
+        None => (workspace.provider_id(), ProviderKind::WorkspaceGateway, "Your Gateway", ""),
+    };
+    let provider = Arc::new(Provider {
+        label: Some(label.into()),
+        base_url: Some(BASE_URL.into()),
+        api_key: key.cloned(),
+        ..defaults.provider(Id::from_static(id), kind, WireApi::Responses)
+    });
+    let declare = |offer: &Offer| {
+        let mut capabilities = defaults.assumed(true, false);
+        capabilities.function_calling = Capability::SUPPORTED;
+        capabilities.input_modalities.extend(offer.sees_images.then_some(Modality::Image));
+        capabilities.input_file_media_types =
+            Some(offer.file_media_types.iter().map(|&it| it.into()).collect());
+        capabilities.transports.sse = Capability::SUPPORTED;
+        capabilities.prompt_caching = Some(IMPLICIT_CACHING);
+        capabilities.latency_modes = vec![offered(Latency::Standard)];
+        Declaration {
+            id: Id::from_static(&offer.id[dropped_prefix.len()..]),
+            upstream_id: Id::from_static(offer.upstream_id),
+            aliases: Vec::new(),
+            label: Some(offer.label.into()),
+            short_label: Some(offer.short_label.into()),
+            provider: Arc::clone(&provider),
+            capabilities: defaults.share(capabilities),
+            limits: defaults.limits(1_000_000, 900_000, 850_000),
+        }
+    };
+    let models = OFFERS.iter().map(declare).collect();
+    (provider, models)
+}
