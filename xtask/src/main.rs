@@ -5,6 +5,7 @@
 mod bench;
 mod case;
 mod docs;
+mod drift;
 mod eval;
 mod fuzz;
 mod layers;
@@ -17,6 +18,7 @@ use std::process::{Command, ExitCode, Stdio};
 
 use anyhow::{Context, ensure};
 use clap::Parser;
+use opengeni_config::Release;
 
 use crate::reference::Reference;
 
@@ -26,7 +28,7 @@ use crate::reference::Reference;
 enum Task {
     /// Check every case in a folder of JSON Lines files
     Parity {
-        /// The folder [default: fixtures/parity]
+        /// The folder [default: the fixtures of every release]
         dir: Option<PathBuf>,
     },
     /// Answer the cases on standard input, a line for a line
@@ -39,7 +41,13 @@ enum Task {
     },
     /// Fail on a dependency that points up the layers, or that makes a library heavy
     Layers,
-    /// Record the fixtures' answers again
+    /// Compare any installed release of the package with the nearest of ours
+    Drift {
+        /// A folder in which Bun resolves @opengeni/config
+        #[arg(long, value_name = "DIR")]
+        reference: PathBuf,
+    },
+    /// Record the answers of one release's fixtures again
     Record {
         /// A folder in which Bun resolves @opengeni/config
         #[arg(long, value_name = "DIR")]
@@ -59,9 +67,12 @@ enum Task {
     },
     /// Time each library call and each command
     Bench {
-        /// A folder in which Bun resolves @opengeni/config, to time that too
+        /// A folder in which Bun resolves @opengeni/config, to time that too. Give one for each release
         #[arg(long, value_name = "DIR")]
-        reference: Option<PathBuf>,
+        reference: Vec<PathBuf>,
+        /// Time only this part
+        #[arg(long)]
+        only: Option<bench::Part>,
     },
 }
 
@@ -72,17 +83,19 @@ fn main() -> ExitCode {
 
 fn run(task: Task) -> anyhow::Result<()> {
     match task {
-        Task::Parity { dir } => parity::run(&dir.unwrap_or_else(fixtures)),
+        Task::Parity { dir } => dir.map_or_else(parity::run_all, |dir| parity::run(&dir)),
         Task::Eval => eval::run(),
         Task::Docs { check } => docs::run(check),
         Task::Layers => layers::run(),
-        Task::Record { reference } => Reference::new(&reference)?.record_fixtures(),
+        Task::Drift { reference } => drift::run(&Reference::any(&reference)?),
+        Task::Record { reference } => Reference::followed(&reference)?.record_fixtures(),
         Task::Fuzz { .. } | Task::Bench { .. } if cfg!(debug_assertions) => again_optimised(),
         Task::Fuzz { reference, cases, seed } => {
-            fuzz::run(&Reference::new(&reference)?, seed..seed + cases)
+            fuzz::run(&Reference::followed(&reference)?, seed..seed + cases)
         }
-        Task::Bench { reference } => {
-            bench::run(reference.as_deref().map(Reference::new).transpose()?.as_ref())
+        Task::Bench { reference, only } => {
+            let references = reference.iter().map(|dir| Reference::followed(dir));
+            bench::run(&references.collect::<anyhow::Result<Vec<_>>>()?, only)
         }
     }
 }
@@ -100,8 +113,12 @@ fn root() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
 }
 
-fn fixtures() -> PathBuf {
-    root().join("fixtures/parity")
+fn fixtures(release: Release) -> PathBuf {
+    root().join("fixtures").join(release.as_str())
+}
+
+fn cases(release: Release) -> PathBuf {
+    fixtures(release).join("cases")
 }
 
 fn cargo(words: &str) -> Command {

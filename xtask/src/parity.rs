@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use anyhow::ensure;
-use opengeni_config::Diagnostic;
+use opengeni_config::input::Keyword;
+use opengeni_config::{Diagnostic, Release};
 use serde_json::{Value, json};
 use similar::TextDiff;
 
@@ -18,6 +19,11 @@ pub(crate) fn run(dir: &Path) -> anyhow::Result<()> {
     }
     ensure!(!cases.is_empty(), "there are no cases in {}", dir.display());
     check(&cases)
+}
+
+/// Checks the fixtures of every release.
+pub(crate) fn run_all() -> anyhow::Result<()> {
+    Release::ALL.iter().try_for_each(|&release| run(&crate::cases(release)))
 }
 
 fn check(cases: &[Case]) -> anyhow::Result<()> {
@@ -91,7 +97,7 @@ pub(crate) fn wrong_result(call: &Call, ours: &Outcome) -> Option<String> {
 }
 
 /// Sorts keys and spells numbers one way, so that equal values have equal text.
-fn canonical(value: Value) -> Value {
+pub(crate) fn canonical(value: Value) -> Value {
     match value {
         // Adding zero turns −0 into 0.
         Value::Number(number) => json!(number.as_f64().map(|number| number + 0.0)),
@@ -110,7 +116,7 @@ mod tests {
 
     #[test]
     fn every_golden_case_passes() {
-        run(&crate::fixtures()).unwrap();
+        run_all().unwrap();
     }
 
     #[test]

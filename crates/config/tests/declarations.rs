@@ -15,7 +15,7 @@ fn env(release: Release, variables: &[(&str, &str)]) -> Env {
 
 fn table(release: Release) -> Vec<Value> {
     let path = match release {
-        Release::V0_6_9 => "../../fixtures/settings.json",
+        Release::V0_6_9 => "../../fixtures/0.6.9/settings.json",
         Release::V0_18_0 => "../../fixtures/0.18.0/settings.json",
     };
     serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap()

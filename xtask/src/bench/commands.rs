@@ -1,27 +1,37 @@
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::Path;
 
-use anyhow::{Context, ensure};
-use serde_json::{Value, json};
+use opengeni_config::Release;
+use serde_json::json;
 
+use super::process::{Program, Run};
 use super::workload::{Workload, price_source};
-use super::{duration, print_table, ratio, time};
+use super::{print_table, ratio};
+use crate::output;
 use crate::reference::Reference;
-use crate::{cargo, output};
 
 const EXTRA_MODELS: [usize; 3] = [0, 1_000, 10_000];
-const COMMANDS: [(&str, &str); 14] = [
+const COMMANDS: [(&str, &str); 18] = [
     ("`check --env-file`", "check --env-file env"),
     ("`check --manifest`", "check --manifest manifest"),
+    ("`check --format github`", "check env --format github"),
     ("`show`", "show --env-file env"),
     ("`models`", "models --env-file env"),
     ("`cost`", "cost gpt-5.6-sol --input 1000 --env-file env"),
     ("`cost --usage`, a million rows", "cost --usage usage --env-file env"),
+    (
+        "The same, `--by` workspace and day",
+        "cost --usage usage --env-file env --by workspaceId --by day --format csv",
+    ),
     ("`policy resolve`", "policy resolve --env-file env"),
     ("`policy verify`, 100,000 rows", "policy verify policies --env-file env"),
     ("`diff`", "diff env env"),
+    ("`diff` across releases", "diff env env --old-release 0.6.9 --new-release 0.18.0"),
     ("`prices import`", "prices import source --provider vendor0"),
+    (
+        "`prices import --merge`",
+        "prices import source --provider vendor0 --model model-0 --merge --env-file env",
+    ),
     ("`prices audit`", "prices audit source --env-file env"),
     ("`explain`", "explain api_port"),
     ("`schema`", "schema"),
@@ -29,18 +39,14 @@ const COMMANDS: [(&str, &str); 14] = [
 ];
 
 pub(super) fn run(reference: Option<&Reference>) -> anyhow::Result<()> {
-    let (program, dir) = (build()?, tempfile::tempdir()?);
-    let command = |words: &str| {
-        let mut command = Command::new(&program);
-        command.args(words.split(' ')).env_clear().current_dir(dir.path());
-        command
-    };
+    let program = Program::build()?;
+    let command = |words: &str| program.command(words);
 
     let mut rows = COMMANDS.map(|(label, _)| (label, Vec::new()));
     for extra in EXTRA_MODELS {
-        write_inputs(extra, dir.path())?;
+        write_inputs(extra, program.dir())?;
         fs::write(
-            dir.path().join("policies"),
+            program.dir().join("policies"),
             output(&mut command("policy resolve --env-file env"))?.repeat(100_000),
         )?;
         for ((_, words), (_, cells)) in COMMANDS.iter().zip(&mut rows) {
@@ -54,7 +60,7 @@ pub(super) fn run(reference: Option<&Reference>) -> anyhow::Result<()> {
     );
 
     if let Some(reference) = reference {
-        let ours = Run::of(&mut command("check"))?;
+        let ours = Run::of(command("check").env("OPENGENI_OPENAI_API_KEY", "key"))?;
         let theirs = Run::of(
             reference.bun().args(["--eval", "(await import('@opengeni/config')).getSettings()"]),
         )?;
@@ -68,53 +74,19 @@ pub(super) fn run(reference: Option<&Reference>) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn build() -> anyhow::Result<PathBuf> {
-    let messages = output(&mut cargo(
-        "build --release --package opengeni-cli --message-format json-render-diagnostics",
-    ))?;
-    let executable =
-        |line| Some(serde_json::from_str::<Value>(line).ok()?["executable"].as_str()?.into());
-    messages.lines().find_map(executable).context("cargo built no program")
-}
-
 fn write_inputs(extra: usize, dir: &Path) -> std::io::Result<()> {
-    let workload = Workload::new(extra);
+    let workload = Workload::new(Release::default(), extra);
     let row = |number: u32| {
         let usage = json!({ "input_tokens": number * 311, "input_tokens_details": { "cached_tokens": number * 97 }, "output_tokens": number });
-        format!("{}\n", json!({ "model": workload.model, "usage": usage }))
+        let (timestamp, workspace) =
+            (format!("2026-12-{:02}T10:00:00Z", number % 28 + 1), format!("w-{}", number % 50));
+        format!(
+            "{}\n",
+            json!({ "timestamp": timestamp, "workspaceId": workspace, "model": workload.model, "usage": usage })
+        )
     };
     fs::write(dir.join("usage"), (0..1_000).map(row).collect::<String>().repeat(1_000))?;
     fs::write(dir.join("env"), workload.env_file())?;
-    fs::write(dir.join("manifest"), workload.manifest())?;
+    fs::write(dir.join("manifest"), workload.manifest(1))?;
     fs::write(dir.join("source"), price_source(extra + 3).to_string())
-}
-
-struct Run {
-    nanos: f64,
-    peak_kib: Option<f64>,
-}
-
-impl Run {
-    fn of(command: &mut Command) -> anyhow::Result<Self> {
-        command.stdout(Stdio::null()).stderr(Stdio::null());
-        // `prices audit` finds differences, and exits 1.
-        ensure!(matches!(command.status()?.code(), Some(0 | 1)), "{command:?} failed");
-        Ok(Self { nanos: time(|| command.status()), peak_kib: peak_kib(command) })
-    }
-}
-
-/// Asks GNU time, where it is installed.
-fn peak_kib(command: &Command) -> Option<f64> {
-    let mut timed = Command::new("/usr/bin/time");
-    timed.args(["--format", "%M"]).arg(command.get_program()).args(command.get_args());
-    let report =
-        timed.current_dir(command.get_current_dir()?).stdout(Stdio::null()).output().ok()?.stderr;
-    String::from_utf8_lossy(&report).lines().last()?.parse().ok()
-}
-
-impl std::fmt::Display for Run {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&duration(self.nanos))?;
-        self.peak_kib.map_or(Ok(()), |kib| write!(f, ", {:.0} MiB", kib / 1024.0))
-    }
 }

@@ -4,7 +4,7 @@ use std::hint::black_box;
 use opengeni_config::contracts::{ReasoningEffort, Source, TurnExecutionPolicyV1};
 use opengeni_config::policy::{self, Request, TurnRow};
 use opengeni_config::pricing::{Reply, Usage};
-use opengeni_config::{Config, Env};
+use opengeni_config::{Config, Env, Release};
 
 use super::workload::Workload;
 use super::{duration, print_table, ratio, time};
@@ -24,15 +24,15 @@ const ROWS: [&str; 13] = [
     "Bare `HashMap`, every model in turn",
     "Read a stored policy",
     "Write a policy",
-    "Read a usage object",
+    "Read a reply",
     "Build a provider request",
 ];
 const PER_TURN: std::ops::Range<usize> = 1..6;
 const HASH_MAP: usize = 6;
 
-pub(super) fn run(reference: Option<&Reference>) -> anyhow::Result<()> {
+pub(super) fn run(release: Release, reference: Option<&Reference>) -> anyhow::Result<()> {
     let (mut ours, mut theirs) = (Vec::new(), Vec::<Vec<f64>>::new());
-    for workload in EXTRA_MODELS.map(Workload::new) {
+    for workload in EXTRA_MODELS.map(|extra| Workload::new(release, extra)) {
         ours.push(measure(&workload)?);
         if let Some(reference) = reference {
             theirs.push(serde_json::from_str(
@@ -78,9 +78,10 @@ fn measure(workload: &Workload) -> anyhow::Result<[f64; ROWS.len()]> {
     // Through JSON, so that it shares no pointer with the catalog.
     let stored = serde_json::to_string(&policy::resolve(catalog, request)?)?;
     let policy = TurnExecutionPolicyV1::from_json(&stored)?;
-    let reply = Reply::from_value(&serde_json::json!({ "usage": workload.usage }))?;
+    let reply_text = serde_json::json!({ "usage": workload.usage }).to_string();
+    let reply = Reply::from_json(&reply_text)?;
     let turn = policy::verify(debiting.catalog(), &policy, row)?;
-    let (usage, usage_text) = (Usage::from_value(&workload.usage)?, workload.usage.to_string());
+    let usage = Usage::from_value(&workload.usage)?;
 
     let mut ids: Vec<_> = catalog.models().iter().map(|model| model.id().to_string()).collect();
     fastrand::Rng::with_seed(0).shuffle(&mut ids);
@@ -99,7 +100,7 @@ fn measure(workload: &Workload) -> anyhow::Result<[f64; ROWS.len()]> {
         time(|| bare.get(every_id.next()?)),
         time(|| TurnExecutionPolicyV1::from_json(black_box(&stored))),
         time(|| serde_json::to_string(black_box(&policy))),
-        time(|| Usage::from_json(black_box(&usage_text))),
+        time(|| Reply::from_json(black_box(&reply_text))),
         time(|| black_box(&turn).provider().request()),
     ])
 }

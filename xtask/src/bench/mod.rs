@@ -1,17 +1,43 @@
 //! Benchmarks. They print Markdown tables, which `docs/performance.md` holds.
 
 mod commands;
+mod growth;
 mod library;
+mod process;
 mod workload;
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+use opengeni_config::Release;
+use opengeni_config::input::Keyword;
+
 use crate::reference::Reference;
 
-pub(crate) fn run(reference: Option<&Reference>) -> anyhow::Result<()> {
-    library::run(reference)?;
-    commands::run(reference)
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Part {
+    /// The crates' calls
+    Library,
+    /// Each command
+    Commands,
+    /// Commands on inputs that grow in one dimension or two
+    Growth,
+}
+
+pub(crate) fn run(references: &[Reference], only: Option<Part>) -> anyhow::Result<()> {
+    let wants = |part| only.is_none_or(|only| only == part);
+    let reference = |release| references.iter().find(|reference| reference.nearest == release);
+    for &release in Release::ALL.iter().filter(|_| wants(Part::Library)) {
+        println!("Release {release}\n");
+        library::run(release, reference(release))?;
+    }
+    if wants(Part::Commands) {
+        commands::run(reference(Release::default()))?;
+    }
+    if wants(Part::Growth) {
+        growth::run()?;
+    }
+    Ok(())
 }
 
 /// Nanoseconds per call: the median of five batches, each long enough for the clock.

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use opengeni_config::Release;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -14,10 +15,13 @@ pub(super) struct Workload {
 
 impl Workload {
     /// The three built-in models and `extra` more, ten to a provider.
-    pub(super) fn new(extra: usize) -> Self {
+    pub(super) fn new(release: Release, extra: usize) -> Self {
         let models: Vec<_> = (0..extra).map(model).collect();
         let registry: Value = models.chunks(10).enumerate().map(provider).collect();
-        let mut env = BTreeMap::from([("OPENGENI_OPENAI_API_KEY", "key".to_owned())]);
+        let mut env = BTreeMap::from([
+            (Release::VARIABLE, release.to_string()),
+            ("OPENGENI_OPENAI_API_KEY", "key".to_owned()),
+        ]);
         if extra > 0 {
             env.extend([
                 ("OPENGENI_MODEL_PROVIDERS_JSON", registry.to_string()),
@@ -43,25 +47,31 @@ impl Workload {
             .join("\n")
     }
 
-    pub(super) fn manifest(&self) -> String {
-        let container =
-            json!({ "name": "api", "envFrom": [{ "configMapRef": { "name": "config" } }] });
+    /// A ConfigMap, and `workloads` deployments that all read it.
+    pub(super) fn manifest(&self, workloads: usize) -> String {
         let config =
             json!({ "kind": "ConfigMap", "metadata": { "name": "config" }, "data": self.env });
-        let api = json!({ "kind": "Deployment", "metadata": { "name": "api" }, "spec": { "template": { "spec": { "containers": [container] } } } });
-        format!("{config:#}\n---\n{api:#}\n")
+        let deployment = |number: usize| {
+            let role = if number == 0 { "api" } else { "worker" };
+            let container =
+                json!({ "name": role, "envFrom": [{ "configMapRef": { "name": "config" } }] });
+            let spec = json!({ "template": { "spec": { "containers": [container] } } });
+            json!({ "kind": "Deployment", "metadata": { "name": format!("{role}-{number}") }, "spec": spec })
+        };
+        let documents = [config].into_iter().chain((0..workloads).map(deployment));
+        documents.map(|document| format!("{document:#}\n")).collect::<Vec<_>>().join("---\n")
     }
 }
 
 /// A file in the shape of models.dev's, with one provider.
 pub(super) fn price_source(models: usize) -> Value {
-    let model = json!({ "name": "Model", "limit": { "context": 400_000, "output": 32_000 }, "cost": { "input": 1.3, "output": 7, "cache_read": 0.13 } });
+    let model = json!({ "name": "Model", "tool_call": true, "modalities": { "input": ["text"], "output": ["text"] }, "limit": { "context": 400_000, "output": 32_000 }, "cost": { "input": 1.3, "output": 7, "cache_read": 0.13 } });
     let models: Value =
         (0..models).map(|number| (format!("model-{number}"), model.clone())).collect();
     json!({ "vendor0": { "api": "https://llm.vendor.example/v1", "env": ["VENDOR_API_KEY"], "models": models } })
 }
 
-fn provider((number, models): (usize, &[Value])) -> Value {
+pub(super) fn provider((number, models): (usize, &[Value])) -> Value {
     json!({
         "id": format!("vendor{number}"),
         "baseUrl": format!("https://llm.vendor{number}.example/v1"),
@@ -73,7 +83,7 @@ fn provider((number, models): (usize, &[Value])) -> Value {
 }
 
 /// Every other model has a tier.
-fn model(number: usize) -> Value {
+pub(super) fn model(number: usize) -> Value {
     let rates = |scale: usize| {
         json!({
             "inputMicrosPerMillionTokens": scale * 1_300_000 + number,

@@ -2,6 +2,7 @@
 
 use opengeni_config::Diagnostic;
 use opengeni_config::input::js;
+use opengeni_config::pricing::Reply;
 use opengeni_config::settings::names::*;
 use serde_json::Value;
 
@@ -50,7 +51,7 @@ fn refusal(case: &Case, error: &Diagnostic) -> Option<&'static str> {
             "early-refusal"
         }
         (_, OPENGENI_DB_SCHEMA | OPENGENI_OPENAI_ALLOWED_REASONING_EFFORTS) => "early-refusal",
-        _ if says(&["line break", "Codex subscription"]) => "early-refusal",
+        _ if says(&["line break", "of a subscription"]) => "early-refusal",
         _ if says(&[
             "JavaScript",
             "surrogate",
@@ -89,14 +90,24 @@ fn has_both_pricing_shapes(registry: &str, path: &str) -> bool {
 
 fn result(case: &Case, call: &Call, ours: &Outcome) -> Option<&'static str> {
     // Below this cost, no product on the way to it reaches 2^53.
-    let is_huge = call.ok.as_ref().and_then(Value::as_f64).is_some_and(|micros| micros > 9e9);
+    let micros = call.ok.as_ref().and_then(|ok| match call.op.as_str() {
+        "cost" => ok.as_f64(),
+        "costBreakdown" => ok["creditCostMicros"].as_f64(),
+        "charge" => ok["debitMicros"].as_f64(),
+        _ => None,
+    });
+    let is_huge = micros.is_some_and(|micros| micros > 9e9);
     let names_a_method = |value: &&Value| value.to_string().contains("\"constructor\"");
     let is_unset = |name| case.env.get(name).is_none_or(|text| js::is_blank(text));
     let template = OPENGENI_AGENT_INSTRUCTIONS_TEMPLATE;
     Some(match ours {
         Outcome::Error("invalid-workspace-id") => "workspace-id",
-        Outcome::Error("malformed-usage") => "usage",
-        _ if call.op == "cost" && is_huge => "exact-money",
+        Outcome::Error("malformed-usage")
+            if call.op != "charge" || has_a_dropped_request_count(call) =>
+        {
+            "usage"
+        }
+        _ if is_huge => "exact-money",
         _ if [Some(&call.args), call.ok.as_ref()].iter().flatten().any(names_a_method) => {
             "plain-names"
         }
@@ -105,4 +116,9 @@ fn result(case: &Case, call: &Call, ours: &Outcome) -> Option<&'static str> {
         }
         _ => return None,
     })
+}
+
+/// `worker.ts` knows of the counts that the worker drops from a reply, but not from its requests.
+fn has_a_dropped_request_count(call: &Call) -> bool {
+    Reply::from_value(&call.args["reply"]).is_err_and(|error| error.key() == "requestUsageEntries")
 }

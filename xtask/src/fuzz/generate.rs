@@ -4,15 +4,18 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use opengeni_config::settings::names::*;
-use opengeni_config::settings::{Kind, Release, Variable};
-use serde_json::{Map, Value, json};
+use opengeni_config::settings::{Bounds, Kind, Release, Variable};
+use serde_json::{Value, json};
 
+use super::registry::{rates, registry};
 use super::{calls, damage};
 use crate::case::{self, Case};
 
 pub(super) type Variables = BTreeMap<String, String>;
 
-pub(super) const EFFORTS: &[&str] = &["none", "minimal", "low", "medium", "high", "xhigh"];
+pub(super) const EFFORTS: &[&str] = &["none", "minimal", "low", "medium", "high", "xhigh", "max"];
+pub(super) const LATENCIES: &[&str] = &["standard", "priority", "fast"];
+pub(super) const TOOLS: &[&str] = &["memory_save", "goal_wait", "set_session_title", "session_get"];
 pub(super) const MODELS: &[&str] = &[
     "gpt-5.6-sol",
     "gpt-5",
@@ -22,10 +25,11 @@ pub(super) const MODELS: &[&str] = &[
     "alias0",
     "codex/gpt-5.6-luna",
     "codex/x",
+    "gpt-5.6-mini",
+    "kimi-k3",
+    "supergrok/grok-4.6",
+    "workspace-gateway/kimi-k3",
 ];
-const NAME_LETTERS: &[char] = &['a', 'b', 'B', 'z', '1', '9', '-', '_', '.', '~', '!', '+'];
-const QUERY_LETTERS: &[char] =
-    &['a', 'A', 'b', '1', '-', '_', ' ', 'é', 'É', 'ß', 'ø', 'α', 'Ж', 'あ', 'ア', '中', '😀'];
 const URL_PARTS: [&[&str]; 4] = [
     &[
         "https://",
@@ -67,16 +71,18 @@ const URL_PARTS: [&[&str]; 4] = [
 ];
 
 pub(super) struct Generator {
+    release: Release,
     corpus: Vec<Variables>,
     variables: Vec<&'static Variable>,
 }
 
 impl Generator {
-    pub(super) fn new() -> anyhow::Result<Self> {
+    pub(super) fn new(release: Release) -> anyhow::Result<Self> {
         let mut corpus = Vec::new();
         // The settings cases are one variable each, which `value` makes by itself.
-        for path in
-            case::files(&crate::fixtures())?.iter().filter(|path| !path.ends_with("settings.jsonl"))
+        for path in case::files(&crate::cases(release))?
+            .iter()
+            .filter(|path| !path.ends_with("settings.jsonl"))
         {
             corpus.extend(
                 case::read(path)?
@@ -86,7 +92,7 @@ impl Generator {
             );
         }
         corpus.retain(|env| env.values().all(|value| value.len() < 8_000));
-        Ok(Self { corpus, variables: Variable::all_in(Release::default()).collect() })
+        Ok(Self { release, corpus, variables: Variable::all_in(release).collect() })
     }
 
     pub(super) fn case(&self, seed: u64) -> Case {
@@ -99,15 +105,27 @@ impl Generator {
             let variable = pick(rng, &self.variables);
             env.insert(
                 pick(rng, &variable.names().collect::<Vec<_>>()).to_owned(),
-                value(rng, variable),
+                value(rng, variable, self.release),
             );
         }
         if rng.u8(..3) == 0 {
             env.insert(OPENGENI_MODEL_PROVIDERS_JSON.into(), registry(rng).to_string());
         }
-        let before = env.clone();
+        if rng.u8(..4) == 0 {
+            env.extend(
+                [
+                    (OPENGENI_USAGE_LIMITS_MODE, "managed"),
+                    (OPENGENI_VERCEL_AI_GATEWAY_API_KEY, "key"),
+                ]
+                .map(|(name, value)| (name.into(), value.into())),
+            );
+        }
+        let mut before = env.clone();
         for _ in 0..pick(rng, &[0, 0, 1, 1, 2, 3]) {
             damage::environment(rng, &mut env);
+        }
+        for env in [&mut before, &mut env] {
+            env.insert(Release::VARIABLE.into(), self.release.to_string());
         }
         // Policies from before the damage exercise drift.
         Case {
@@ -142,18 +160,34 @@ pub(super) fn amount(rng: &mut Rng) -> u64 {
     rng.u64(1..=10_u64.pow(digits))
 }
 
-fn url(rng: &mut Rng) -> String {
+pub(super) fn url(rng: &mut Rng) -> String {
     URL_PARTS.map(|choices| pick(rng, choices)).concat()
 }
 
-fn value(rng: &mut Rng, variable: &Variable) -> String {
+fn value(rng: &mut Rng, variable: &Variable, release: Release) -> String {
     let list = |rng: &mut Rng, entries: &[&str]| {
         several(rng, 3, |rng| pick(rng, entries)).join(pick(rng, &[",", " , ", ",,"]))
     };
+    let bounds = variable.bounds(release);
+    match bounds {
+        Bounds::Pattern(pattern) if rng.u8(..4) > 0 => return pattern.example.to_owned(),
+        Bounds::Length(most) if rng.bool() => return "é".repeat(most + rng.usize(..2)),
+        Bounds::Fraction { maximum, .. } => return (rng.f64() * maximum * 1.1).to_string(),
+        _ => {}
+    }
     match (variable.kind, variable.name) {
         (Kind::Boolean, _) => pick(rng, &["true", "0", "YES", " off ", "y", "N", "On"]).to_owned(),
         (Kind::Integer, _) => {
-            let number = amount(rng);
+            let number = match bounds {
+                Bounds::Whole { minimum, maximum: Some(maximum) } => {
+                    let inside = rng.u64(minimum..=maximum);
+                    pick(
+                        rng,
+                        &[inside, inside, minimum, maximum, minimum.saturating_sub(1), maximum + 1],
+                    )
+                }
+                _ => amount(rng),
+            };
             pick(
                 rng,
                 &[
@@ -172,92 +206,12 @@ fn value(rng: &mut Rng, variable: &Variable) -> String {
         (_, OPENGENI_OPENAI_ALLOWED_REASONING_EFFORTS) => list(rng, EFFORTS),
         (_, OPENGENI_SANDBOX_PREPARATION_PROFILES) => list(rng, &["azure", "GitHub", "none"]),
         (_, OPENGENI_DOCKER_EXPOSED_PORTS) => list(rng, &["80", "8e3", "0x50", "65535"]),
+        (_, name) if name.ends_with("_FIRST_PARTY_MCP_TOOLS") => list(rng, TOOLS),
         // No setting's name: the reference quotes a faulty entry, and the recorder would blame that setting.
         (Kind::List, _) => list(rng, &["HOME", "PATH", "GH_TOKEN", "TF_VAR_zone"]),
         (_, OPENGENI_MODEL_PRICING_JSON) => json!({ pick(rng, MODELS): rates(rng) }).to_string(),
-        (Kind::Json, _) => variable.default(Release::default()).to_owned(),
+        (Kind::Json, _) => variable.default(release).to_owned(),
         (_, name) if name.ends_with("_URL") || name.ends_with("_ENDPOINT") => url(rng),
-        _ => pick(rng, &["text", " padded\n", "YWJj", "é\"\\"]).to_owned(),
+        _ => pick(rng, &["text", " padded\n", "YWJj", "é\"\\", "your-key", "changeme"]).to_owned(),
     }
-}
-
-fn registry(rng: &mut Rng) -> Value {
-    let mut models = 0..;
-    let provider = |id: &&str| {
-        let ((headers, public_headers), (query, public_query)) =
-            (fields(rng, NAME_LETTERS), fields(rng, QUERY_LETTERS));
-        let entries = vec![
-            ("id", json!(id)),
-            ("baseUrl", json!(url(rng))),
-            ("apiKey", json!("key")),
-            (
-                "models",
-                models
-                    .by_ref()
-                    .take(rng.usize(1..=3))
-                    .map(|number| model(rng, id, number))
-                    .collect(),
-            ),
-            ("defaultHeaders", headers),
-            ("defaultQuery", query),
-            ("publicDefaultHeaderNames", public_headers),
-            ("publicDefaultQueryNames", public_query),
-            ("api", json!(pick(rng, &["chat", "responses"]))),
-            ("kind", json!(pick(rng, &["api-key", "api-key", "codex-subscription"]))),
-            ("label", json!("Label")),
-        ];
-        some_of(rng, 6, entries)
-    };
-    let providers: Vec<_> = ["north", "South_2"].iter().map(provider).collect();
-    providers[rng.usize(..2)..].into()
-}
-
-fn fields(rng: &mut Rng, letters: &[char]) -> (Value, Value) {
-    let name = |rng: &mut Rng| (0..rng.usize(1..4)).map(|_| pick(rng, letters)).collect::<String>();
-    let values: Map<_, _> = several(rng, 5, |rng| {
-        (name(rng), json!(pick(rng, &["v", "", "é\"\\\u{7f}\u{1}\u{2028}"])))
-    })
-    .into_iter()
-    .collect();
-    let public = values.keys().filter(|_| rng.bool()).cloned().collect();
-    (values.into(), public)
-}
-
-fn model(rng: &mut Rng, provider: &str, number: u32) -> Value {
-    let mut minimum = 0;
-    let tiers = several(rng, 3, |rng| {
-        minimum += rng.u64(1..200_000);
-        json!({ "minimumInputTokens": minimum, "pricing": rates(rng) })
-    });
-    let schedule = vec![("default", rates(rng)), ("inputTokenTiers", tiers.into())];
-    let shapes = [rates(rng), some_of(rng, 1, schedule)];
-    let mut entries = vec![
-        (
-            "id",
-            json!(if rng.bool() { format!("{provider}/m{number}") } else { format!("m{number}") }),
-        ),
-        ("upstreamModelId", json!("up\"stream é")),
-        ("aliases", json!([format!("alias{number}")])),
-        ("pricing", pick(rng, &shapes)),
-        pick(rng, &[("reasoningEffort", json!(true)), ("hostedWebSearch", json!(true))]),
-    ];
-    let limits = [
-        "contextWindowTokens",
-        "effectiveContextWindowTokens",
-        "autoCompactTokenLimit",
-        "toolOutputTruncationTokens",
-    ];
-    entries.extend(limits.map(|key| (key, json!(amount(rng)))));
-    some_of(rng, 1, entries)
-}
-
-fn rates(rng: &mut Rng) -> Value {
-    let keys = [
-        "inputMicrosPerMillionTokens",
-        "outputMicrosPerMillionTokens",
-        "cachedInputMicrosPerMillionTokens",
-    ];
-    let mut entries = keys.map(|key| (key, json!(amount(rng) - 1))).to_vec();
-    entries.push(("marginBps", json!(rng.u32(..=100_000))));
-    some_of(rng, 2, entries)
 }

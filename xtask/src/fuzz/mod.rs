@@ -4,6 +4,8 @@ mod calls;
 mod damage;
 mod differences;
 mod generate;
+mod registry;
+mod replies;
 mod shrink;
 
 use std::collections::BTreeMap;
@@ -25,7 +27,7 @@ enum Verdict {
 }
 
 pub(crate) fn run(reference: &Reference, seeds: Range<u64>) -> anyhow::Result<()> {
-    let generator = generate::Generator::new()?;
+    let generator = generate::Generator::new(reference.nearest)?;
     let (mut counts, mut unexplained) = (BTreeMap::<_, u64>::new(), Vec::new());
     for start in seeds.clone().step_by(BATCH) {
         let cases: Vec<_> =
@@ -53,7 +55,7 @@ pub(crate) fn run(reference: &Reference, seeds: Range<u64>) -> anyhow::Result<()
     }
     ensure!(
         unexplained.is_empty(),
-        "the two sides disagree; add the cases above to fixtures/parity once they pass"
+        "the two sides disagree; add the cases above to the fixtures once they pass"
     );
     Ok(())
 }

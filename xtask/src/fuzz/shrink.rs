@@ -1,5 +1,6 @@
 //! Removes parts of a case for as long as the two sides still disagree on it.
 
+use opengeni_config::Release;
 use serde_json::Value;
 
 use super::{Verdict, judge};
@@ -30,7 +31,7 @@ fn smaller_cases(case: &Case) -> Vec<Case> {
     for call in case.calls.iter().filter(|calls| calls.len() > 1).flatten() {
         add(&|case| case.calls = Some(vec![call.clone()]));
     }
-    for (name, text) in &case.env {
+    for (name, text) in case.env.iter().filter(|(name, _)| *name != Release::VARIABLE) {
         add(&|case| drop(case.env.remove(name)));
         for document in serde_json::from_str(text).iter().flat_map(smaller_values) {
             add(&|case| drop(case.env.insert(name.clone(), document.to_string())));
