@@ -19,12 +19,23 @@ opengeni_input::codes! {
     /// A value has quotes around it, as `docker run --env-file` and Kubernetes keep them.
     QUOTED_VALUE = Warning("quoted-value", "remove the quotes");
 
-    /// A value has the assignment of another setting in it, so that setting keeps its default. Two
-    /// assignments on one line or a stray quote are the usual causes.
+    /// A value has the assignment of another variable in it, so that variable is not set. A
+    /// lost line end, two assignments on one line and a stray quote are the usual causes.
     SWALLOWED_ASSIGNMENT = Warning("swallowed-assignment", "give each variable a line of its own, and close each quote on the line that opens it");
 
     /// The setting takes any text at load, but this text fails as soon as it is used.
     UNUSABLE_TEXT = Warning("unusable-text", "`opengeni-config explain` with the variable's name shows a value that works");
+
+    /// A value holds `<nil>` or `<no value>`, or is `null` or `undefined`. Templates and scripts
+    /// print those for a value that they were not given.
+    UNFILLED_VALUE = Warning("unfilled-value", "give the template the value that it lacks, or have it leave the variable out");
+
+    /// An address has too little or too much of a path, so the calls that OpenGeni makes from it
+    /// are not found.
+    WRONG_API_PATH = Warning("wrong-api-path", "end a base URL at the root of the API, and an Azure endpoint at its host");
+
+    /// In a deployed environment, a secret is still the text of an example, such as `your-key`.
+    PLACEHOLDER_SECRET = Warning("placeholder-secret", "replace it with the real secret");
 
     /// A secret starts or ends with whitespace, which is then part of it.
     PADDED_SECRET = Warning("padded-secret", "store it without a line end, as with `printf %s`");
@@ -38,7 +49,8 @@ opengeni_input::codes! {
 
     /// A deployed environment has neither accounts nor an access key, so anyone who can reach the
     /// API can run agents at the operator's expense. An environment counts as deployed unless its
-    /// name has the word `local`, `test`, `dev`, `development` or `ci` in it.
+    /// name has the word `local`, `test`, `dev`, `development` or `ci` in it. A public address
+    /// counts too, whatever the name.
     OPEN_ACCESS = Warning("open-access", "set OPENGENI_AUTH_REQUIRED=true and an access key, or choose another access mode");
 
     /// In a deployed environment, the default model's provider has no key, so its turns fail.

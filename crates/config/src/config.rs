@@ -7,9 +7,11 @@ use opengeni_pricing::{Schedule, WarmRates};
 use opengeni_settings::names::*;
 use opengeni_settings::{Settings, Value};
 use opengeni_temporal_conn::ConnectionOptions;
+use serde::de::DeserializeOwned;
 use serde_json::json;
+use validator::Validate;
 
-use crate::warnings;
+use crate::{own, warnings};
 
 /// A deployment's configuration. It never changes, and a clone is one reference count.
 #[derive(Clone, Debug)]
@@ -37,9 +39,56 @@ impl Config {
         report.into_result(config)
     }
 
+    /// Loads `env`, and fills a service's own struct from it too.
+    ///
+    /// The field `ring_frames` comes from the variable `{prefix}RING_FRAMES`, which then draws no
+    /// `unknown-variable` warning. A blank value counts as unset. `envy` parses the values, so a
+    /// switch is `true` or `false` and a list has commas, and then the struct's `validator` rules
+    /// run. An error names the variable and never holds its value.
+    ///
+    /// ```
+    /// use opengeni_config::{Config, Env, Secret};
+    ///
+    /// #[derive(Debug, serde::Deserialize, validator::Validate)]
+    /// struct Indexer {
+    ///     token: Secret,
+    ///     #[validate(range(min = 1, max = 64))]
+    ///     threads: Option<u32>,
+    /// }
+    ///
+    /// let mut env = Env::from_iter([("OPENGENI_INDEXER_TOKEN", "t-1")]);
+    /// let (config, indexer) = Config::load_with::<Indexer>(&env, "OPENGENI_INDEXER_")?;
+    /// assert_eq!(indexer.token.expose(), "t-1");
+    /// assert!(config.warnings().is_empty());
+    ///
+    /// env.set("OPENGENI_INDEXER_THREADS", "500");
+    /// let report = Config::load_with::<Indexer>(&env, "OPENGENI_INDEXER_").unwrap_err();
+    /// assert_eq!(
+    ///     report.errors().next().unwrap().message(),
+    ///     "OPENGENI_INDEXER_THREADS must be at least 1 and at most 64",
+    /// );
+    /// # Ok::<(), opengeni_config::Report>(())
+    /// ```
+    pub fn load_with<T: DeserializeOwned + Validate>(
+        env: &Env,
+        prefix: &str,
+    ) -> Result<(Self, T), Report> {
+        let mut report = Report::default();
+        let variables = own::variables::<T>(env, prefix);
+        let config = Self::read_beside(env, &variables, &mut report);
+        match own::read(env, prefix, &variables, &mut report) {
+            Some(own) => report.into_result((config, own)),
+            None => Err(report),
+        }
+    }
+
     /// Loads what it can, for a tool that explains a broken environment. A faulty setting has its
     /// default, so never run a service on the result if `report` has errors.
     pub fn read(env: &Env, report: &mut Report) -> Self {
+        Self::read_beside(env, &[], report)
+    }
+
+    fn read_beside(env: &Env, own_variables: &[&str], report: &mut Report) -> Self {
         let settings = Settings::read(env, report);
         let catalog = Catalog::read(&settings, env, report);
         let warm_rates = settings.billing.warm_rates.read(WarmRates::read);
@@ -47,8 +96,8 @@ impl Config {
             .accept(OPENGENI_SANDBOX_WARM_RATE_MICROS_PER_SECOND_JSON, warm_rates)
             .unwrap_or_default();
         let temporal = ConnectionOptions::new(&settings.temporal);
+        warnings::check(env, own_variables, &settings, &catalog, report);
         temporal.check(report);
-        warnings::check(env, &settings, &catalog, report);
 
         let warnings = report.warnings().cloned().collect();
         Self(Arc::new(Parts { settings, catalog, warm_rates, temporal, warnings }))

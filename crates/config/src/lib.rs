@@ -1,5 +1,5 @@
 //! Loads and checks the whole configuration of an OpenGeni deployment, with the same settings,
-//! digests, policies and charges as `@opengeni/config` 0.6.9.
+//! digests, policies and charges as `@opengeni/config` 0.6.9 or 0.18.0.
 //!
 //! ```
 //! use opengeni_config::{Config, Env};
@@ -23,19 +23,23 @@
 
 pub mod codes;
 mod config;
+mod own;
 #[cfg(feature = "schema")]
 mod schema;
 mod warnings;
 
 pub use config::Config;
 pub use opengeni_catalog as catalog;
+pub use opengeni_catalog::Catalog;
 pub use opengeni_contracts as contracts;
 pub use opengeni_contracts::Release;
 pub use opengeni_input as input;
-pub use opengeni_input::{Diagnostic, Env, Report, Secret, Severity};
+pub use opengeni_input::{Diagnostic, Env, Report, Role, Secret, Severity, UrlText};
 pub use opengeni_policy as policy;
 pub use opengeni_pricing as pricing;
 pub use opengeni_settings as settings;
+pub use opengeni_settings::Settings;
 pub use opengeni_temporal_conn as temporal;
 #[cfg(feature = "schema")]
-pub use schema::schemas;
+pub use schema::{schemas, schemas_in};
+pub use validator::Validate;

@@ -2,26 +2,32 @@
 
 use std::collections::BTreeMap;
 
-use opengeni_contracts::{Entitlement, UsageLimits};
+use opengeni_contracts::{Entitlement, Release, UsageLimits};
 use opengeni_pricing::{Rates, WarmRates};
 use opengeni_settings::names::*;
-use opengeni_settings::{McpServer, OAuthClient, Variable};
+use opengeni_settings::{McpServer, OAuthClient, SocialNetwork, SocialOAuthClient, Variable};
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::Value;
 
-/// The JSON Schema (draft 7) of each variable that holds JSON.
+/// The JSON Schema (draft 7) of each variable that holds JSON in the default release.
+pub fn schemas() -> BTreeMap<&'static str, Value> {
+    schemas_in(Release::default())
+}
+
+/// The JSON Schema (draft 7) of each variable that holds JSON in `release`.
 ///
 /// A schema knows shapes and ranges, but not the rules between entries. It refuses every unknown
 /// key, so that an editor marks a typo.
-pub fn schemas() -> BTreeMap<&'static str, Value> {
+pub fn schemas_in(release: Release) -> BTreeMap<&'static str, Value> {
     let schemas = [
         (OPENGENI_MODEL_PROVIDERS_JSON, opengeni_catalog::registry_schema(generator())),
         (OPENGENI_MODEL_PRICING_JSON, of::<BTreeMap<String, Rates>>()),
         (OPENGENI_SANDBOX_WARM_RATE_MICROS_PER_SECOND_JSON, of::<WarmRates>()),
         (OPENGENI_MCP_SERVERS, of::<Vec<McpServer>>()),
         (OPENGENI_INTEGRATIONS_OAUTH_CLIENTS_JSON, of::<BTreeMap<String, OAuthClient>>()),
+        (OPENGENI_SOCIAL_OAUTH_CLIENTS_JSON, of::<BTreeMap<SocialNetwork, SocialOAuthClient>>()),
         (OPENGENI_STATIC_ENTITLEMENTS_JSON, of::<BTreeMap<String, Entitlement>>()),
         (OPENGENI_STATIC_USAGE_LIMITS_JSON, of::<UsageLimits>()),
     ];
@@ -30,7 +36,8 @@ pub fn schemas() -> BTreeMap<&'static str, Value> {
         schema.insert("description".into(), Variable::named(name).map(|it| it.doc).into());
         (name, schema.to_value())
     };
-    schemas.into_iter().map(titled).collect()
+    let is_read = |(name, _): &(&str, _)| Variable::named(name).is_some_and(|it| it.is_in(release));
+    schemas.into_iter().filter(is_read).map(titled).collect()
 }
 
 fn of<T: JsonSchema>() -> Schema {

@@ -69,6 +69,9 @@ fn the_settings_are_those_of_the_reference() {
             let variable = Variable::named(row["variable"].as_str().unwrap()).unwrap();
             assert_eq!(kind_name(variable.kind), row["kind"], "{row}");
             assert_bounds(variable.bounds(release), row);
+            if let Kind::Keyword(_) = variable.kind {
+                assert_eq!(variable.words(release).collect::<Value>(), row["values"], "{row}");
+            }
             let fallbacks = row.get("fallbacks").cloned().unwrap_or(json!([]));
             assert_eq!(json!(variable.fallbacks), fallbacks, "{row}");
             // The secrets inside a document are masked one by one.
@@ -79,9 +82,7 @@ fn the_settings_are_those_of_the_reference() {
             );
             match &row["default"] {
                 Value::Null => {}
-                Value::String(text) => {
-                    assert!(text.starts_with(variable.default(release)), "{row}")
-                }
+                Value::String(text) => assert_eq!(variable.default(release), text, "{row}"),
                 value => assert_eq!(&json!(defaults.settings().get(variable.name)), value, "{row}"),
             }
         }

@@ -56,7 +56,7 @@ fn a_sound_configuration_shows_no_secret() {
     let derived = (
         settings.mcp_servers(),
         settings.mcp_workspace_url(&workspace),
-        settings.sandbox_environment(&env, Some(&workspace)),
+        settings.sandbox_environment(&env, Some(&workspace)).unwrap(),
         (settings.nats.callout(), settings.nats.control_login(), settings.relay_token_secret()),
     );
     assert_clean(&format!("{:?}", (&env, &config, &policy, &turn, &request, &values, &derived)));

@@ -4,15 +4,11 @@ opengeni_input::codes! {
     /// A variable's text is not of its kind: a number, a switch, a URL, one of a few words.
     INVALID_VALUE = Error("invalid-value", "`opengeni-config explain` with the variable's name says what it takes");
 
-    /// A value is valid in another release than the one in use, which is 0.6.9 unless
-    /// `OPENGENI_CONFIG_RELEASE` says otherwise.
-    OTHER_RELEASE_VALUE = Error("other-release-value", "set OPENGENI_CONFIG_RELEASE to the release that the deployment runs");
-
     /// One setting needs another, which is unset or blank.
     MISSING_VARIABLE = Error("missing-variable", "set it, or turn off what needs it");
 
     /// Two settings are each valid, but cannot hold together.
-    CONFLICT = Error("conflict", "change one of the variables named");
+    CONFLICT = Error("conflict", "change the first variable as the message says");
 
     /// Two servers, providers, models or aliases have one name, so a lookup would be ambiguous.
     DUPLICATE_ID = Error("duplicate-id", "rename or remove one of the two");

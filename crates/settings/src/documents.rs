@@ -1,8 +1,8 @@
 //! Variables that hold JSON.
 
 use opengeni_contracts::{Entitlement, Entitlements, UsageLimits};
-use opengeni_input::json::{self, Keys, Node, Read};
-use opengeni_input::{Map, Reading, Secret, js};
+use opengeni_input::json::{self, Keys, Node, Object, Read};
+use opengeni_input::{Keyword, Map, Reading, Secret, js};
 use serde::Serialize;
 
 use crate::formats::{Format, plain_formats};
@@ -42,6 +42,7 @@ plain_formats! {
     Entitlements => Entitlements, Kind::Json, |text| document(text, entitlements);
     UsageLimits => UsageLimits, Kind::Json, |text| document(text, usage_limits);
     Map<String, OAuthClient> => Map<String, OAuthClient>, Kind::Json, |text| document(text, oauth_clients);
+    Map<SocialNetwork, SocialOAuthClient> => Self, Kind::Json, |text| document(text, social_clients);
     Vec<McpServer> => Vec<McpServer>, Kind::Json, |text| json::read(text, mcp::read_servers);
 }
 
@@ -83,22 +84,66 @@ pub struct OAuthClient {
 fn oauth_client(node: Node<'_>) -> Read<OAuthClient> {
     let object =
         node.object(Keys::new(&["clientId", "clientSecret", "tokenEndpointAuthMethod"]))?;
-    let id = object.required("clientId", Node::filled_text);
-    let secret = object
-        .optional("clientSecret", |node| node.filled_text().and_then(|_| node.unmasked_text()));
+    let login = client_login(&object);
     let method = object.optional("tokenEndpointAuthMethod", Node::word);
+    let SocialOAuthClient { client_id, client_secret } = login?;
     Ok(OAuthClient {
-        client_id: id?.to_owned(),
-        client_secret: secret?.map(Secret::from),
+        client_id,
+        client_secret,
         token_endpoint_auth_method: method?.unwrap_or_default(),
     })
 }
 
+/// The deployment's OAuth client on a social network.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SocialOAuthClient {
+    /// The client's id.
+    pub client_id: String,
+    /// Its secret, unless it is a public client.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "schema", schemars(with = "Option<String>"))]
+    pub client_secret: Option<Secret>,
+}
+
+fn social_clients(table: Node<'_>) -> Map<SocialNetwork, SocialOAuthClient> {
+    let Ok(object) = table.object(Keys::new(SocialNetwork::WORDS).closed()) else {
+        return Map::default();
+    };
+    let client = |&network: &SocialNetwork| {
+        Some((network, object.optional(network.as_str(), social_client).ok()??))
+    };
+    SocialNetwork::ALL.iter().filter_map(client).collect()
+}
+
+fn social_client(node: Node<'_>) -> Read<SocialOAuthClient> {
+    client_login(&node.object(Keys::new(&["clientId", "clientSecret"]))?)
+}
+
+fn client_login(object: &Object<'_>) -> Read<SocialOAuthClient> {
+    let id = object.required("clientId", Node::filled_text);
+    let secret = object
+        .optional("clientSecret", |node| node.filled_text().and_then(|_| node.unmasked_text()));
+    Ok(SocialOAuthClient { client_id: id?.to_owned(), client_secret: secret?.map(Secret::from) })
+}
+
 opengeni_input::deserialize_with_reader! {
     OAuthClient => oauth_client,
+    SocialOAuthClient => social_client,
 }
 
 opengeni_input::keywords! {
+    /// A social network that workspaces can connect.
+    #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
+    pub enum SocialNetwork {
+        /// X.
+        X = "x",
+        /// Reddit.
+        Reddit = "reddit",
+    }
+
     /// How an OAuth client proves itself.
     #[derive(Default)]
     #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]

@@ -16,13 +16,16 @@
 //! # Ok::<(), opengeni_settings::Report>(())
 //! ```
 
+mod assignment;
 mod bounds;
 pub mod codes;
 mod declare;
 mod documents;
 mod formats;
 mod keys;
+mod lifetime;
 mod mcp;
+mod mcp_urls;
 mod patterns;
 mod release;
 mod retry;
@@ -35,12 +38,21 @@ mod tools;
 mod variable;
 mod voice;
 
+pub use assignment::Swallowed;
+pub use backon::Sleeper;
 pub use bounds::{Bounds, Pattern};
-pub use documents::{AuthMethod, JsonText, OAuthClient};
+pub use documents::{AuthMethod, JsonText, OAuthClient, SocialNetwork, SocialOAuthClient};
 pub use keys::{EncryptionKey, TlsMaterial};
-pub use mcp::{InvalidWorkspaceId, McpServer, WorkspaceId};
-pub use opengeni_contracts::Release;
-pub use opengeni_input::{Env, Report, Secret, UrlText};
+pub use lifetime::SandboxLifetime;
+pub use mcp::McpServer;
+pub use mcp_urls::{InvalidMcpUrl, InvalidWorkspaceId, WorkspaceId};
+pub use opengeni_contracts::{
+    ApprovalPolicy, BillingMode, ConnectionRef, Entitlement, Entitlements, FirstPartyTool,
+    PlanMode, ProductAccessMode, ReasoningEffort, Release, SandboxBackend, UsageLimits,
+};
+pub use opengeni_input::{
+    Code, Diagnostic, Env, Keyword, Map, Report, Secret, UnknownKeyword, UrlText,
+};
 pub use retry::FailedAttempt;
 pub use sandbox_env::{GitIdentity, PreparationProfile, add_git_auth_pointers};
 pub use sections::*;

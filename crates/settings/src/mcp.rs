@@ -1,26 +1,15 @@
 //! MCP servers: those that an operator lists, and the three that OpenGeni serves itself.
 
-use std::str::FromStr;
-
 use opengeni_contracts::{ApprovalPolicy, ConnectionRef};
 use opengeni_input::json::{Keys, Node, Read};
 use opengeni_input::{Map, Secret, Set, UrlText, js, text};
 use serde::Serialize;
 
+use crate::mcp_urls::{DOCUMENTS_ID, FILES_ID, OWN_ID};
+use crate::release::Differences;
 use crate::{Settings, codes};
 
-const OWN_ID: &str = "opengeni";
-const WORKSPACE_PLACEHOLDER: &str = "{workspaceId}";
 const FILE_TOOLS: &[&str] = &["files_get_download_url"];
-const DOCUMENT_TOOLS: &[&str] = &[
-    "search_documents",
-    "fetch_document_chunk",
-    "list_document_bases",
-    "knowledge_search",
-    "knowledge_fetch",
-    "memory_search",
-    "memory_propose",
-];
 
 /// An MCP server whose tools agents may use.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -126,73 +115,33 @@ opengeni_input::deserialize_with_reader! {
     McpServer => |node| read_server(node, |id| id.slug().map(str::to_owned)),
 }
 
-/// A workspace's id. It is one plain path segment, so it cannot steer a URL elsewhere.
-///
-/// ```
-/// use opengeni_settings::WorkspaceId;
-///
-/// assert!("7d1f0c52".parse::<WorkspaceId>().is_ok());
-/// assert!("../admin".parse::<WorkspaceId>().is_err());
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct WorkspaceId(String);
-
-/// Text that is not a [`WorkspaceId`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a workspace id must be one or more letters, digits, `-` and `_`")]
-pub struct InvalidWorkspaceId;
-
-impl FromStr for WorkspaceId {
-    type Err = InvalidWorkspaceId;
-
-    fn from_str(id: &str) -> Result<Self, InvalidWorkspaceId> {
-        text::is_slug(id).then(|| Self(id.to_owned())).ok_or(InvalidWorkspaceId)
-    }
-}
-
 impl Settings {
     /// The built-in servers, then the operator's. The operator may replace `files` and `docs`.
+    ///
+    /// [`mcp_server_url`](Self::mcp_server_url) gives the URL to call for one workspace.
     pub fn mcp_servers(&self) -> Vec<McpServer> {
-        let url = self.mcp_base_url();
-        let documents_url = format!("{}/docs", url.expose().trim_end_matches('/')).into();
-        let listed = || self.mcp.servers.iter().filter(|server| server.id != OWN_ID);
+        let base = self.mcp_base_url();
+        let url = |id| {
+            if self.release.mcp_subpaths().contains(&id) {
+                format!("{}/{id}", base.expose().trim_end_matches('/')).into()
+            } else {
+                base.clone()
+            }
+        };
+        let document_tools = Some(self.release.document_tools());
         let built_in = [
-            built_in(OWN_ID, "OpenGeni", url.clone(), None),
+            built_in(OWN_ID, "OpenGeni", url(OWN_ID), None),
             // Only this list is the same for every session, whatever its permissions.
             McpServer {
                 cache_tools_list: true,
-                ..built_in("files", "Files", url, Some(FILE_TOOLS))
+                ..built_in(FILES_ID, "Files", url(FILES_ID), Some(FILE_TOOLS))
             },
-            built_in("docs", "Document Search", documents_url, Some(DOCUMENT_TOOLS)),
+            built_in(DOCUMENTS_ID, "Document Search", url(DOCUMENTS_ID), document_tools),
         ];
+        let listed = || self.mcp.servers.iter().filter(|server| server.id != OWN_ID);
         let kept = built_in.into_iter().filter(|own| listed().all(|server| server.id != own.id));
         kept.chain(listed().cloned()).collect()
     }
-
-    /// Where OpenGeni's own MCP server listens. It usually has `{workspaceId}` in it.
-    pub fn mcp_base_url(&self) -> UrlText {
-        let loopback =
-            || format!("http://127.0.0.1:{}{}", self.api.port, mcp_path(WORKSPACE_PLACEHOLDER));
-        self.mcp.url.clone().unwrap_or_else(|| loopback().into())
-    }
-
-    /// Where OpenGeni's own MCP server listens for one workspace.
-    pub fn mcp_workspace_url(&self, WorkspaceId(id): &WorkspaceId) -> UrlText {
-        let base = self.mcp_base_url();
-        match base.parse().filter(|_| !base.expose().contains(WORKSPACE_PLACEHOLDER)) {
-            Some(mut url) => {
-                url::quirks::set_pathname(&mut url, &mcp_path(id));
-                url::quirks::set_search(&mut url, "");
-                url::quirks::set_hash(&mut url, "");
-                String::from(url).into()
-            }
-            None => base.expose().replace(WORKSPACE_PLACEHOLDER, id).into(),
-        }
-    }
-}
-
-fn mcp_path(workspace: &str) -> String {
-    format!("/v1/workspaces/{workspace}/mcp")
 }
 
 fn built_in(id: &str, name: &str, url: UrlText, tools: Option<&[&str]>) -> McpServer {

@@ -5,7 +5,8 @@
 use opengeni_contracts::SandboxBackend;
 use opengeni_input::{Env, Report, Set};
 
-use crate::{Git, Sandbox, Settings, WorkspaceId};
+use crate::release::Differences;
+use crate::{Git, InvalidMcpUrl, Sandbox, Settings, WorkspaceId};
 
 const DEFAULT_PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
 const WRAPPER_DIR: &str = "OPENGENI_GIT_CLI_WRAPPER_DIR";
@@ -103,50 +104,60 @@ impl Settings {
     /// The environment of a new sandbox. A workspace's variables win over the git identity, which
     /// wins over the host's; OpenGeni's own paths fill in what is still unset.
     ///
+    /// It fails only where it needs the workspace's [`codemode_url`](Self::codemode_url).
+    ///
     /// ```
     /// use opengeni_settings::{Env, Settings};
     ///
     /// let settings = Settings::load(&Env::from_iter([("OPENGENI_SANDBOX_BACKEND", "docker")]))?;
-    /// let env = settings.sandbox_environment(&Env::from_iter([("PATH", "/bin")]), None);
+    /// let env = settings.sandbox_environment(&Env::from_iter([("PATH", "/bin")]), None)?;
     /// assert_eq!(env.get("PATH"), Some("/workspace/.opengeni/bin:/bin"));
-    /// # Ok::<(), opengeni_settings::Report>(())
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn sandbox_environment(
         &self,
         workspace_variables: &Env,
         workspace: Option<&WorkspaceId>,
-    ) -> Env {
+    ) -> Result<Env, InvalidMcpUrl> {
         let mut env = self.passed_to_sandboxes.clone();
         env.extend(self.git.environment().iter().chain(workspace_variables.iter()));
 
         let backend = self.sandbox.backend;
         let home = env.get("HOME").unwrap_or(backend.workspace_root()).to_owned();
         let own_file = |name| format!("{home}/.opengeni/{name}");
-        let has_own_home = !matches!(backend, SandboxBackend::None | SandboxBackend::Local);
-        if has_own_home {
+        let is_machine = backend == SandboxBackend::SelfHosted;
+        let is_provisioned =
+            !is_machine && !matches!(backend, SandboxBackend::None | SandboxBackend::Local);
+        if is_provisioned || (is_machine && self.release.sets_home_on_machines()) {
             env.set("HOME", &home);
         }
-        if has_own_home && backend != SandboxBackend::SelfHosted {
+        if is_provisioned {
             set_if_unset(&mut env, "OPENGENI_GIT_CREDENTIALS_DIR", &own_file("git-credentials"));
             set_if_unset(&mut env, "OPENGENI_GIT_TOKEN_FILE", &own_file("git-token"));
             set_if_unset(&mut env, WRAPPER_DIR, &own_file("bin"));
             let wrappers = env.get(WRAPPER_DIR).unwrap_or_default();
             env.set("PATH", put_first(wrappers, env.get("PATH").unwrap_or(DEFAULT_PATH)));
         }
-        if self.toolspace.enabled {
-            set_if_unset(&mut env, "OPENGENI_TOOLSPACE_TOKEN_FILE", &own_file("toolspace-token"));
-            if let Some(spec) = &self.toolspace.ogtool_package_spec {
-                set_if_unset(&mut env, "OPENGENI_OGTOOL_PACKAGE_SPEC", spec);
-            }
-            if let Some(id) = workspace {
-                set_if_unset(
-                    &mut env,
-                    "OPENGENI_TOOLSPACE_URL",
-                    self.mcp_workspace_url(id).expose(),
-                );
-            }
+
+        let has_codemode =
+            self.release.has_codemode() && !is_machine && self.delegation_secret().is_some();
+        let (file_variable, file, url_variable) = if has_codemode {
+            ("OPENGENI_CODEMODE_TOKEN_FILE", "codemode-token", "OPENGENI_CODEMODE_URL")
+        } else if self.toolspace.enabled {
+            ("OPENGENI_TOOLSPACE_TOKEN_FILE", "toolspace-token", "OPENGENI_TOOLSPACE_URL")
+        } else {
+            return Ok(env);
+        };
+        set_if_unset(&mut env, file_variable, &own_file(file));
+        if let Some(spec) = &self.toolspace.ogtool_package_spec {
+            set_if_unset(&mut env, "OPENGENI_OGTOOL_PACKAGE_SPEC", spec);
         }
-        env
+        if let Some(id) = workspace.filter(|_| env.get(url_variable).is_none()) {
+            let url =
+                if has_codemode { self.codemode_url(id)? } else { self.mcp_workspace_url(id) };
+            env.set(url_variable, url.expose());
+        }
+        Ok(env)
     }
 }
 

@@ -1,9 +1,14 @@
-use opengeni_contracts::{BillingMode, Entitlement, Entitlements, PlanMode, Release};
+use opengeni_contracts::{
+    BillingMode, Entitlement, Entitlements, PlanMode, ProductAccessMode, Release,
+};
 use opengeni_input::{Env, Report, Secret};
 
+use crate::release::Differences;
 use crate::sections::*;
 use crate::source::Source;
 use crate::{Section, Value, Variable, rules};
+
+const LOCAL_DELEGATION_SECRET: &str = "opengeni-local-first-party-delegation-secret-v1";
 
 macro_rules! settings {
     ($($field:ident: $section:ident,)+) => {
@@ -137,6 +142,26 @@ impl Settings {
                 managed.map(flag).into_iter().chain(listed()).collect()
             }
         }
+    }
+
+    /// The secret that signs the tokens with which workers and sandboxes call the API.
+    ///
+    /// In release 0.18.0, the access key stands in for it under the configured access mode, and a
+    /// fixed, public text on a developer's machine.
+    pub fn delegation_secret(&self) -> Option<Secret> {
+        let Access { mode, auth_required, key, delegation_secret, .. } = &self.access;
+        if !self.release.derives_the_delegation_secret() {
+            return delegation_secret.clone();
+        }
+        delegation_secret.as_ref().map(Secret::trimmed).or_else(|| match mode {
+            ProductAccessMode::Configured => {
+                key.as_ref().filter(|_| *auth_required).map(Secret::trimmed)
+            }
+            ProductAccessMode::Local => {
+                self.service.is_local().then(|| LOCAL_DELEGATION_SECRET.into())
+            }
+            ProductAccessMode::Managed => None,
+        })
     }
 
     /// The secret that signs desktop and terminal stream tokens: its own, else the delegation secret.

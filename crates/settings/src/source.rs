@@ -1,10 +1,11 @@
 //! Reads declared variables from an environment, under the release that it chooses.
 
 use opengeni_contracts::Release;
-use opengeni_input::{Diagnostic, Env, Keyword, Report, js, text};
+use opengeni_contracts::codes::OTHER_RELEASE;
+use opengeni_input::{Diagnostic, Env, Report, js, text};
 
 use crate::formats::{Format, Word, entries, invalid, switch};
-use crate::{Bounds, Kind, Variable, codes};
+use crate::{Bounds, Kind, Swallowed, Variable, codes};
 
 /// An environment and its release.
 #[derive(Clone, Copy)]
@@ -63,21 +64,21 @@ fn admits(variable: &Variable, text: &str, release: Release) -> bool {
 }
 
 fn refusal(variable: &Variable, text: &str, release: Release) -> Diagnostic {
+    if let Some(swallowed) = Swallowed::find(text) {
+        return swallowed.finding(&codes::INVALID_VALUE);
+    }
     let expected = variable.takes(release);
-    let Some(&other) = Release::ALL.iter().find(|&&other| admits(variable, text, other)) else {
+    let Some(other) = variable.releases().find(|&other| admits(variable, text, other)) else {
         return invalid(expected).with_hint(correction(variable, text, release));
     };
-    let lacks = |word: &&str| variable.words(release).all(|own| own != *word);
-    let predicate = match variable.words(other).filter(lacks).find(|word| text.contains(word)) {
-        Some(word) => format!("has `{word}`, which is a word of release {other}, not of {release}"),
-        None => format!("must be {expected} in release {release}, although not in {other}"),
+    let is_foreign = |word: &&str| variable.words(release).all(|own| own != *word);
+    let predicate = match variable.words(other).filter(is_foreign).find(|it| text.contains(it)) {
+        Some(word) => format!("has `{word}`, which {}", release.lacks(other)),
+        None => format!("has a value that {}", release.lacks(other)),
     };
-    Diagnostic::new(&codes::OTHER_RELEASE_VALUE, [], predicate)
+    Diagnostic::new(&OTHER_RELEASE, [], predicate)
         .given([Release::VARIABLE])
-        .with_hint(format!(
-            "set {}={other} if the deployment runs that release, or else make it {expected}",
-            Release::VARIABLE,
-        ))
+        .with_hint(format!("{}; otherwise it must be {expected}", other.advice()))
 }
 
 /// How to correct `text`, without repeating it.
@@ -88,6 +89,9 @@ fn correction(variable: &Variable, text: &str, release: Release) -> String {
         return "tcp://… comes from a Kubernetes service link: set this variable yourself, \
                 or set `enableServiceLinks: false` on the pod"
             .to_owned();
+    }
+    if matches!(trimmed, "<nil>" | "<no value>") {
+        return "a template printed it for a missing value: supply that value".to_owned();
     }
     if is_admitted(trimmed) {
         return "remove the whitespace around it".to_owned();

@@ -2,11 +2,12 @@
 
 use opengeni_contracts::FirstPartyTool;
 use opengeni_input::text::near_miss;
-use opengeni_input::{Reading, js};
+use opengeni_input::{Diagnostic, Reading, Report, js};
 use serde_json::Value as Json;
 
 use crate::formats::{Format, as_json, invalid};
-use crate::{Kind, Mcp, Value};
+use crate::names::*;
+use crate::{Kind, Mcp, Release, Value, codes};
 
 /// The deployment's limits on OpenGeni's own tools. Release 0.6.9 has no such limits.
 ///
@@ -45,6 +46,25 @@ impl Mcp {
         let mut default: Vec<_> = self.default_tools.clone().unwrap_or_else(usual);
         default.retain(|tool| allowed.contains(tool));
         FirstPartyTools { allowed, default }
+    }
+
+    pub(crate) fn check_tools(&self, _: Release, report: &mut Report) {
+        let (Some(allowed), Some(default)) = (&self.allowed_tools, &self.default_tools) else {
+            return;
+        };
+        let barred: Vec<_> =
+            default.iter().filter(|it| !allowed.contains(it)).map(|it| it.as_str()).collect();
+        if !barred.is_empty() {
+            let lists =
+                [OPENGENI_DEFAULT_FIRST_PARTY_MCP_TOOLS, OPENGENI_ALLOWED_FIRST_PARTY_MCP_TOOLS];
+            let predicate =
+                format!("has tools that {OPENGENI_ALLOWED_FIRST_PARTY_MCP_TOOLS} lacks");
+            let hint =
+                format!("allow them, or take them out of the defaults: {}", barred.join(", "));
+            report.push_if_readable(
+                Diagnostic::unmet(&codes::CONFLICT, lists, predicate).with_hint(hint),
+            );
+        }
     }
 }
 

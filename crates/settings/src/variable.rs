@@ -32,6 +32,8 @@ pub struct Variable {
     pub kind: Kind,
     /// Whether the whole value is a secret. URLs and JSON can hold secrets in part.
     pub is_secret: bool,
+    /// For a secret that the operator makes up, a command that prints a good one.
+    pub generator: Option<&'static str>,
     /// What it is for, in one line.
     pub doc: &'static str,
     pub(crate) section: &'static str,
@@ -156,6 +158,7 @@ impl Variable {
             fallbacks: &[],
             kind: F::KIND,
             is_secret: F::IS_SECRET,
+            generator: F::GENERATOR,
             doc: doc.trim_ascii(),
             section: "",
             releases: Span::ALL,
@@ -251,6 +254,6 @@ impl Variable {
     }
 
     fn latest<T>(&self, release: Release, part: impl Fn(&Change) -> Option<T>) -> Option<T> {
-        self.changes.iter().rev().filter(|change| change.from <= release).find_map(part)
+        self.changes.iter().rev().filter(|change| release.includes(change.from)).find_map(part)
     }
 }

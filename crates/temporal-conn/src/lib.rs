@@ -26,6 +26,8 @@ mod warnings;
 pub use connect::{Connection, Namespace};
 #[cfg(feature = "connect")]
 pub use error::ConnectError;
+pub use opengeni_settings::{Report, Secret, Temporal, TlsMaterial, UrlText};
 pub use options::{ClientIdentity, ConnectionOptions, InvalidAddress, Tls};
 #[cfg(feature = "connect")]
 pub use temporalio_client;
+pub use url::Url;

@@ -44,6 +44,7 @@ pub struct ClientIdentity {
 #[error(
     "OPENGENI_TEMPORAL_HOST must be `host`, `host:port` or `[IPv6]:port`, with no scheme, path or login"
 )]
+#[non_exhaustive]
 pub struct InvalidAddress;
 
 impl ConnectionOptions {

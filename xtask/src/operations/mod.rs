@@ -3,6 +3,7 @@
 mod catalog;
 mod policy;
 mod pricing;
+mod sandbox;
 mod settings;
 
 use std::collections::BTreeMap;
@@ -10,7 +11,7 @@ use std::collections::BTreeMap;
 use opengeni_config::contracts::{MalformedPolicy, OtherRelease};
 use opengeni_config::policy::PolicyError;
 use opengeni_config::pricing::{CostError, MalformedUsage};
-use opengeni_config::settings::InvalidWorkspaceId;
+use opengeni_config::settings::{InvalidMcpUrl, InvalidWorkspaceId};
 use opengeni_config::{Config, Env, Secret};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -49,6 +50,7 @@ failures! {
         _ => "overflow",
     },
     OtherRelease => |_| MALFORMED_POLICY.0,
+    InvalidMcpUrl => |_| "invalid-mcp-url",
     InvalidWorkspaceId => |_| "invalid-workspace-id",
     MalformedPolicy => |_| MALFORMED_POLICY.0,
     MalformedUsage => |_| "malformed-usage",
@@ -64,6 +66,7 @@ pub(crate) fn run(config: &Config, env: &Env, Call { op, args, .. }: &Call) -> O
         .transpose()
         .or_else(|| policy::run(config.catalog(), op, args).transpose())
         .or_else(|| pricing::run(config, op, args).transpose())
+        .or_else(|| sandbox::run(config.settings(), op, args).transpose())
         .unwrap_or_else(|| settings::run(config, env, op, args));
     answer.map_or_else(|failure| Outcome::Error(failure.0), Outcome::Ok)
 }

@@ -1,26 +1,19 @@
 //! Operations on the settings.
 
-use std::collections::BTreeMap;
 use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
-use opengeni_config::contracts::RepositorySelection;
 use opengeni_config::settings::{
-    self, Kind, McpServer, NatsLogin, Sandbox, Settings, StartupRetry, Variable, WorkspaceId,
+    self, GoogleDrive, Kind, McpServer, NatsLogin, Settings, StartupRetry, Variable, VoiceProvider,
 };
 use opengeni_config::temporal::ConnectionOptions;
 use opengeni_config::{Config, Env};
 use serde_json::{Value, json};
 
-use super::{BAD_CALL, Failure, arg, filled, reveal, text, texts};
+use super::{BAD_CALL, Failure, arg, reveal, text, texts};
 
 pub(super) fn run(config: &Config, env: &Env, op: &str, args: &Value) -> Result<Value, Failure> {
     let settings = config.settings();
-    let workspace = || filled(args, "workspaceId").map(str::parse::<WorkspaceId>).transpose();
-    let variables = |key| {
-        arg::<Option<BTreeMap<String, String>>>(args, key)
-            .map(|map| map.into_iter().flatten().collect())
-    };
     Ok(match op {
         "settings" => {
             let value = |name: &str| {
@@ -35,33 +28,6 @@ pub(super) fn run(config: &Config, env: &Env, op: &str, args: &Value) -> Result<
         "reasoningEfforts" => json!(settings.models.efforts()),
         "temporal" => temporal(config.temporal()),
         "mcpServers" => settings.mcp_servers().iter().map(mcp_server).collect(),
-        "mcpUrl" => json!(
-            workspace()?
-                .map_or_else(|| settings.mcp_base_url(), |id| settings.mcp_workspace_url(&id))
-                .expose()
-        ),
-        "sandbox" => json!({
-            "variableNames": settings.sandbox.variable_names(),
-            "passedThrough": exposed(settings.passed_to_sandboxes()),
-            "hooks": settings.sandbox.hooks(),
-            "exposedPorts": settings.docker.exposed_ports,
-            "modalIdleTimeoutSeconds": settings.modal.effective_idle_timeout().as_secs(),
-            "gitIdentity": exposed(&settings.git.environment()),
-        }),
-        "sandboxEnvironment" => exposed(
-            &settings
-                .sandbox_environment(&variables("workspaceEnvironment")?, workspace()?.as_ref()),
-        ),
-        "requiredSandboxVariables" => json!(Sandbox::required_variables(arg(args, "backend")?)),
-        "gitAuthPointers" => {
-            let mut environment = variables("environment")?;
-            settings::add_git_auth_pointers(&mut environment, arg(args, "identity")?);
-            exposed(&environment)
-        }
-        "repositorySelection" => {
-            let selection = RepositorySelection::of(&arg::<Vec<_>>(args, "resources")?);
-            json!({ "github": selection.github_app, "gitCredential": selection.git_credential })
-        }
         "entitlements" => json!(settings.entitlements()),
         "usageLimits" => json!(settings.billing.static_usage_limits),
         "oauthClients" => {
@@ -95,6 +61,31 @@ pub(super) fn run(config: &Config, env: &Env, op: &str, args: &Value) -> Result<
             });
             json!({ "callout": callout, "controlPlane": settings.nats.control_login().as_ref().map(login) })
         }
+        "delegationSecret" => text(settings.delegation_secret().as_ref()),
+        "socialOauthClients" => {
+            let clients = settings.integrations.social_oauth_clients.iter();
+            clients
+                .map(|(network, it)| {
+                    (
+                        network.as_str(),
+                        reveal(it, [("clientSecret", text(it.client_secret.as_ref()))]),
+                    )
+                })
+                .collect()
+        }
+        "callbackUrls" => json!({
+            "origin": settings.service.public_origin(),
+            "googleDrive": settings.service.google_drive_callback_url(),
+            "personalGitHub": settings.service.personal_github_callback_url(),
+        }),
+        "googleDrive" => google_drive(&settings.google_drive),
+        "voiceInput" => {
+            let providers = settings.voice_providers();
+            json!({
+                "providers": providers.iter().map(voice_provider).collect::<Value>(),
+                "deploymentConfigured": providers.iter().any(|it| !it.is_subscription()),
+            })
+        }
         "retry" => retry(&settings.startup_retry, arg(args, "failures")?),
         _ => return Err(Failure("unknown-op")),
     })
@@ -105,6 +96,7 @@ fn setting(settings: &Settings, env: &Env, variable: &Variable) -> Value {
         _ if variable.name == settings::names::OPENGENI_MCP_SERVERS => {
             settings.mcp_servers().iter().map(mcp_server).collect()
         }
+        value if variable.name.ends_with("_FIRST_PARTY_MCP_TOOLS") => json!(value),
         // The reference keeps these as unparsed text.
         _ if matches!(variable.kind, Kind::List | Kind::Json) => {
             json!(variable.find(env).map_or(variable.default(settings.release), |it| it.1))
@@ -118,6 +110,44 @@ fn setting(settings: &Settings, env: &Env, variable: &Variable) -> Value {
 fn mcp_server(server: &McpServer) -> Value {
     let headers = server.headers.iter().flatten().map(|(name, value)| (name.as_str(), value));
     reveal(server, [("url", json!(server.url.expose())), ("headers", texts(headers))])
+}
+
+fn google_drive(drive: &GoogleDrive) -> Value {
+    json!({
+        "limits": {
+            "maxItems": drive.sync_max_items,
+            "maxBytes": drive.sync_max_bytes,
+            "maxFileBytes": drive.sync_max_file_bytes,
+            "maxProviderRequests": drive.sync_max_requests,
+            "maxElapsedSeconds": drive.sync_max_elapsed.as_secs(),
+            "maxConcurrency": GoogleDrive::SYNC_CONCURRENCY,
+            "maxFailureDetails": drive.sync_max_failure_details,
+        },
+        "retry": {
+            "requestTimeoutMs": drive.request_timeout.as_millis(),
+            "attempts": drive.retry_attempts,
+            "initialDelayMs": drive.retry_initial_delay.as_millis(),
+            "maxDelayMs": drive.retry_max_delay.as_millis(),
+            "budgetMs": drive.retry_budget.as_millis(),
+        },
+    })
+}
+
+fn voice_provider(provider: &VoiceProvider) -> Value {
+    let details = match provider {
+        VoiceProvider::OpenAi { api_key, base_url, model } => {
+            json!({ "apiKey": api_key.expose(), "baseUrl": base_url.expose(), "model": model })
+        }
+        VoiceProvider::Azure { endpoint, deployment, api_version, api_key, ad_token } => json!({
+            "endpoint": endpoint.expose(),
+            "deployment": deployment,
+            "apiVersion": api_version,
+            "apiKey": text(api_key.as_ref()),
+            "adToken": text(ad_token.as_ref()),
+        }),
+        VoiceProvider::Codex | VoiceProvider::SuperGrok => json!({ "experimental": true }),
+    };
+    reveal(&details, [("id", json!(provider.id())), ("kind", json!(provider.id()))])
 }
 
 fn temporal(options: &ConnectionOptions) -> Value {
@@ -145,8 +175,4 @@ fn retry(retry: &StartupRetry, failures: u64) -> Value {
         pin!(retry.run(attempt, |_| async {}, |failed| delays.push(failed.delay.as_millis())))
             .poll(&mut Context::from_waker(Waker::noop()));
     json!({ "succeeded": outcome == Poll::Ready(Ok(())), "tries": tries, "delaysMs": delays })
-}
-
-fn exposed(env: &Env) -> Value {
-    env.iter().collect()
 }

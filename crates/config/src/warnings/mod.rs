@@ -1,27 +1,60 @@
 //! Mistakes that load. A warning on a sound deployment is a bug, so each check errs towards silence.
 
+mod addresses;
+mod database;
 mod deployment;
 mod spelling;
 mod values;
 
+use std::cell::LazyCell;
+
 use opengeni_catalog::Catalog;
-use opengeni_input::{Env, Report, Set, js};
+use opengeni_input::{Diagnostic, Env, Report, Set, js};
+use opengeni_settings::names::*;
 use opengeni_settings::{Settings, Variable};
 
-pub(crate) fn check(env: &Env, settings: &Settings, catalog: &Catalog, report: &mut Report) {
-    let passed_on: Set<_> = settings.sandbox.variable_names().into_iter().collect();
+/// `own` are the variables that the calling service reads for itself.
+pub(crate) fn check(
+    env: &Env,
+    own: &[&str],
+    settings: &Settings,
+    catalog: &Catalog,
+    report: &mut Report,
+) {
+    let release = settings.release;
+    let is_deployed = deployment::is_deployed(&settings.service);
+    let faulty_lists = [OPENGENI_MODEL_PROVIDERS_JSON, OPENGENI_SANDBOX_ENV_ALLOWLIST]
+        .map(|list| env.get(list).filter(|_| !report.is_readable(list)));
+    // A list that has an error still shows which variables it is meant to use.
+    let in_use = LazyCell::new(|| {
+        let mentioned = faulty_lists.into_iter().flatten().flat_map(identifiers);
+        let passed_on = settings.sandbox.variable_names();
+        mentioned.chain(passed_on).chain(own.iter().copied()).collect::<Set<_>>()
+    });
+
     for (name, text) in env.iter().filter(|(_, text)| !js::is_blank(text)) {
-        match Variable::named(name) {
-            Some(variable) if !variable.is_in(settings.release) => {
-                spelling::other_release(variable, settings.release, report)
-            }
+        match Variable::named(name).filter(|variable| variable.is_in(release)) {
             Some(variable) if Variable::name_in(variable.name, env) == name => {
-                values::check(variable, name, text, report)
+                values::check_setting(variable, name, text, is_deployed, report);
             }
-            None if catalog.reads_key_from(name) => values::check_secret(name, text, report),
-            None if !passed_on.contains(name) => spelling::check(name, text, report),
+            None if catalog.reads_key_from(name) => {
+                values::check_key(name, text, is_deployed, report)
+            }
+            None if spelling::looks_like_ours(name) && !in_use.contains(name) => {
+                spelling::check(name, text, release, report);
+            }
             _ => {}
         }
     }
+    addresses::check(env, settings, catalog, report);
     deployment::check(settings, catalog, report);
+}
+
+fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+}
+
+/// Warns that a value is not what its author meant, which makes any other finding about it an echo.
+fn distrust(warning: Diagnostic, report: &mut Report) {
+    report.reject(warning);
 }

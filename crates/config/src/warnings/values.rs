@@ -1,9 +1,10 @@
-//! Values that a tool bent on their way into the environment.
+//! Values that a tool bent on their way into the environment, or that nobody filled in.
 
-use opengeni_input::{Diagnostic, Report, js};
+use opengeni_input::{Code, Diagnostic, Report, js};
 use opengeni_settings::names::*;
-use opengeni_settings::{Kind, Variable};
+use opengeni_settings::{Kind, Swallowed, Variable};
 
+use super::{database, distrust};
 use crate::codes;
 
 /// Linux's `MAX_ARG_STRLEN`, which covers `NAME=value` and a closing zero byte.
@@ -11,6 +12,7 @@ const LINUX_LIMIT: usize = 128 << 10;
 
 /// Secrets that are trimmed or parsed before use, so that whitespace around them does no harm.
 const TRIMMED: &[&str] = &[
+    OPENGENI_DATABASE_URL,
     OPENGENI_ENROLLMENT_SIGNING_SECRET,
     OPENGENI_GITHUB_APP_PRIVATE_KEY,
     OPENGENI_OBJECT_STORAGE_GCS_CREDENTIALS_JSON,
@@ -23,77 +25,120 @@ const TRIMMED: &[&str] = &[
     OPENGENI_TEMPORAL_TLS_CLIENT_PRIVATE_KEY_BASE64,
 ];
 
-pub(super) fn check(variable: &Variable, name: &str, text: &str, report: &mut Report) {
+/// Reports the first fault of a setting's value, which `env` has under `name`.
+pub(super) fn check_setting(
+    variable: &Variable,
+    name: &str,
+    text: &str,
+    is_deployed: bool,
+    report: &mut Report,
+) {
     if name.len() + text.len() + 2 > LINUX_LIMIT {
         let predicate =
             format!("is {} KiB, and Linux allows one variable 128", text.len().div_ceil(1024));
-        // It holds even if the value has errors of its own.
-        report.push_with(codes::OVER_LINUX_LIMIT.severity, || {
-            Diagnostic::new(&codes::OVER_LINUX_LIMIT, [name], predicate)
-        });
+        report.push(Diagnostic::new(&codes::OVER_LINUX_LIMIT, [name], predicate));
     }
-    if matches!(variable.kind, Kind::Text | Kind::List | Kind::Url) {
-        check_content(name, text, report);
-    }
-    match variable.kind {
-        // Its decoder skips quotes and whitespace alike.
-        Kind::Text if name == OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY => {}
-        Kind::Text if variable.is_secret && !TRIMMED.contains(&name) => {
-            check_secret(name, text, report)
-        }
-        Kind::Text | Kind::List => check_text(name, text, report),
-        _ => {}
-    }
-}
-
-fn check_content(name: &str, text: &str, report: &mut Report) {
-    let assigned = |word: &str| Variable::named(word.split_once('=')?.0);
-    let (code, predicate) = match (name, text.split_whitespace().skip(1).find_map(assigned)) {
-        // Instructions may well mention a setting.
-        (OPENGENI_AGENT_INSTRUCTIONS_TEMPLATE, _) => return,
-        (_, Some(other)) => (
-            &codes::SWALLOWED_ASSIGNMENT,
-            format!("has an assignment of {} in its value", other.name),
-        ),
-        (OPENGENI_CORS_ALLOW_ORIGIN_REGEX, _) if text.starts_with('*') => {
-            (&codes::UNUSABLE_TEXT, "starts with `*`, so it is no regular expression".to_owned())
-        }
-        (OPENGENI_DATABASE_URL, _) if !text.contains("://") => {
-            (&codes::UNUSABLE_TEXT, "does not start with postgres://".to_owned())
-        }
-        _ => return,
+    let fault = match (variable.kind, variable.name) {
+        // Its decoder skips quotes and whitespace alike, and stops at the first `=`.
+        (_, OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY) => swallowed(variable.name, text),
+        (Kind::Text | Kind::List | Kind::Url, _) => swallowed(variable.name, text)
+            .or_else(|| bent(text))
+            .or_else(|| padded(text).filter(|_| variable.is_secret && !TRIMMED.contains(&name)))
+            .or_else(|| {
+                placeholder(variable.generator, text).filter(|_| variable.is_secret && is_deployed)
+            })
+            .or_else(|| unusable(name, text)),
+        _ => None,
     };
-    report.push_if_readable(Diagnostic::new(code, [name], predicate));
-}
-
-pub(super) fn check_secret(name: &str, text: &str, report: &mut Report) {
-    if js::trim(text) != text {
-        report.push_if_readable(Diagnostic::new(
-            &codes::PADDED_SECRET,
-            [name],
-            "starts or ends with whitespace or a line end",
-        ));
+    if let Some(fault) = fault {
+        distrust(fault.about(name), report);
     }
-    check_text(name, text, report);
 }
 
-fn check_text(name: &str, text: &str, report: &mut Report) {
+/// Reports the first fault of a variable that holds a provider's key.
+pub(super) fn check_key(name: &str, text: &str, is_deployed: bool, report: &mut Report) {
+    let fault = swallowed(name, text)
+        .or_else(|| bent(text))
+        .or_else(|| padded(text))
+        .or_else(|| placeholder(None, text).filter(|_| is_deployed));
+    if let Some(fault) = fault {
+        distrust(fault.about(name), report);
+    }
+}
+
+fn fault(code: &'static Code, predicate: &'static str) -> Diagnostic {
+    Diagnostic::new(code, [], predicate)
+}
+
+fn swallowed(variable: &str, text: &str) -> Option<Diagnostic> {
+    let counts = |found: &Swallowed| match variable {
+        // Instructions may well show an assignment, but not that of a secret.
+        OPENGENI_AGENT_INSTRUCTIONS_TEMPLATE => found.setting.is_some_and(|it| it.is_secret),
+        // Each header looks like an assignment.
+        OPENGENI_OTEL_EXPORTER_OTLP_HEADERS => found.setting.is_some(),
+        _ => true,
+    };
+    Swallowed::all(text).find(counts).map(|found| found.finding(&codes::SWALLOWED_ASSIGNMENT))
+}
+
+fn bent(text: &str) -> Option<Diagnostic> {
     let text = js::trim(text);
     let is_wrapped = |(open, close): (char, char)| {
         let inside = text.strip_prefix(open).and_then(|text| text.strip_suffix(close));
         inside.is_some_and(|inside| !inside.contains(close))
     };
-    if [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')].into_iter().any(is_wrapped) {
-        report.push_if_readable(Diagnostic::new(
-            &codes::QUOTED_VALUE,
-            [name],
-            "has quotes that are part of its value",
-        ));
+    if text.contains("<nil>") || text.contains("<no value>") || matches!(text, "null" | "undefined")
+    {
+        Some(fault(&codes::UNFILLED_VALUE, "holds what a template prints for a missing value"))
+    } else if [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')].into_iter().any(is_wrapped)
+    {
+        Some(fault(&codes::QUOTED_VALUE, "has quotes that are part of its value"))
     } else if text.contains("e+") && js::number(text).is_some() {
-        report.push_if_readable(Diagnostic::new(
-            &codes::EXPONENT_FORM,
-            [name],
-            "is text, but looks like a number in exponent form",
-        ));
+        Some(fault(&codes::EXPONENT_FORM, "is text, but looks like a number in exponent form"))
+    } else {
+        None
+    }
+}
+
+fn padded(text: &str) -> Option<Diagnostic> {
+    let predicate = "starts or ends with whitespace or a line end";
+    (js::trim(text) != text).then(|| fault(&codes::PADDED_SECRET, predicate))
+}
+
+/// `generator` is the command that makes a real value, if the operator makes one up.
+fn placeholder(generator: Option<&str>, text: &str) -> Option<Diagnostic> {
+    let text = js::trim(text).to_ascii_lowercase();
+    let words = || text.split(|c: char| !c.is_ascii_alphanumeric());
+    let is_marker = |word: &str| {
+        matches!(word, "changeme" | "changeit" | "replaceme" | "placeholder")
+            || (word.len() > 2 && word.bytes().all(|b| b == b'x'))
+    };
+    let is_request = |pair| matches!(pair, ("change" | "replace", "me" | "this" | "with"));
+    // A long key can hold a short word by chance, so those count only near the start.
+    let is_placeholder = words().take(3).any(is_marker)
+        || words().take(2).any(|word| matches!(word, "your" | "todo" | "dummy" | "example"))
+            && !text.contains("://")
+        || words().zip(words().skip(1)).any(is_request)
+        || (text.starts_with('<') && text.ends_with('>'))
+        || text.ends_with("...");
+    is_placeholder.then(|| {
+        let warning = fault(&codes::PLACEHOLDER_SECRET, "is a placeholder, not a real secret");
+        match generator {
+            Some(command) => {
+                warning.with_hint(format!("replace it with the output of `{command}`"))
+            }
+            None => warning,
+        }
+    })
+}
+
+fn unusable(name: &str, text: &str) -> Option<Diagnostic> {
+    match name {
+        OPENGENI_CORS_ALLOW_ORIGIN_REGEX if text.starts_with('*') => Some(
+            fault(&codes::UNUSABLE_TEXT, "starts with `*`, so it is no regular expression")
+                .with_hint(r"write a regular expression, as in ^https://[a-z]+\.example\.com$"),
+        ),
+        OPENGENI_DATABASE_URL => database::fault(text),
+        _ => None,
     }
 }

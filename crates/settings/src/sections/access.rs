@@ -4,9 +4,9 @@ use opengeni_input::{Map, Report, Secret, UrlText};
 use self::names::*;
 use crate::Release;
 use crate::declare::sections;
-use crate::formats::Word;
+use crate::formats::{MadeUp, Word};
 use crate::rules::When;
-use crate::{EncryptionKey, JsonText, OAuthClient};
+use crate::{EncryptionKey, OAuthClient, SocialNetwork, SocialOAuthClient};
 
 sections! {
     /// Who may call the API, and the deployment's own keys.
@@ -16,13 +16,13 @@ sections! {
         /// Whether every request must carry the access key.
         OPENGENI_AUTH_REQUIRED => auth_required: bool = "false",
         /// The key that the whole deployment shares.
-        OPENGENI_ACCESS_KEY => key: Option<Secret>,
+        OPENGENI_ACCESS_KEY => key: Option<Secret> as Option<MadeUp>,
         /// Whether health checks pass without the key.
         OPENGENI_AUTH_ALLOW_HEALTH => allow_health: bool = "true",
         /// Whether metrics can be read without the key.
         OPENGENI_AUTH_ALLOW_METRICS => allow_metrics: bool = "false",
         /// Signs delegated access tokens, and any other token that has no secret of its own.
-        OPENGENI_DELEGATION_SECRET => delegation_secret: Option<Secret>,
+        OPENGENI_DELEGATION_SECRET => delegation_secret: Option<Secret> as Option<MadeUp>,
         /// Encrypts the variables that workspaces store: 32 bytes in base64.
         OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY => encryption_key: Option<EncryptionKey>,
         /// Whether organisations may take over access decisions from workspaces. It cannot be undone.
@@ -33,7 +33,7 @@ sections! {
     /// Sign-up and sign-in, for the managed access mode.
     pub struct Accounts {
         /// Signs browser sessions.
-        OPENGENI_BETTER_AUTH_SECRET => secret: Option<Secret>,
+        OPENGENI_BETTER_AUTH_SECRET => secret: Option<Secret> as Option<MadeUp>,
         /// Further hosts on which sign-in is served, between commas.
         OPENGENI_BETTER_AUTH_ALLOWED_HOSTS => allowed_hosts: String,
         /// The domain of the session cookie, to share it between subdomains.
@@ -51,14 +51,14 @@ sections! {
         /// Whether workspaces may make them.
         OPENGENI_INTEGRATIONS_ENABLED => enabled: bool = "false",
         /// Signs the state of an OAuth flow.
-        OPENGENI_INTEGRATIONS_STATE_SECRET => state_secret: Option<Secret>,
+        OPENGENI_INTEGRATIONS_STATE_SECRET => state_secret: Option<Secret> as Option<MadeUp>,
         /// Whether a connection may reach a private network address.
         OPENGENI_INTEGRATIONS_ALLOW_PRIVATE_NETWORK_TARGETS => allow_private_network_targets: bool = "false",
         /// OAuth clients that were registered by hand, by issuer.
         OPENGENI_INTEGRATIONS_OAUTH_CLIENTS_JSON => oauth_clients: Map<String, OAuthClient> = "{}",
         /// OAuth clients for social networks, under the keys `x` and `reddit`.
         #[since(V0_18_0)]
-        OPENGENI_SOCIAL_OAUTH_CLIENTS_JSON => social_oauth_clients: JsonText = "{}",
+        OPENGENI_SOCIAL_OAUTH_CLIENTS_JSON => social_oauth_clients: Map<SocialNetwork, SocialOAuthClient> = "{}",
     }
 
     /// The GitHub App through which agents reach repositories.
@@ -66,7 +66,7 @@ sections! {
         /// The address to which GitHub returns while the app is being created.
         OPENGENI_GITHUB_APP_MANIFEST_BASE_URL => manifest_base_url: Option<UrlText>,
         /// Signs the state of that creation.
-        OPENGENI_GITHUB_APP_MANIFEST_STATE_SECRET => manifest_state_secret: Option<Secret>,
+        OPENGENI_GITHUB_APP_MANIFEST_STATE_SECRET => manifest_state_secret: Option<Secret> as Option<MadeUp>,
         /// The app's numeric id.
         OPENGENI_GITHUB_APP_ID => id: Option<String>,
         /// Its OAuth client id.
@@ -85,8 +85,11 @@ sections! {
 impl Access {
     fn check(&self, _: Release, report: &mut Report) {
         if self.auth_required {
-            let when =
-                When { text: "OPENGENI_AUTH_REQUIRED is on", variables: &[OPENGENI_AUTH_REQUIRED] };
+            let when = When {
+                text: "OPENGENI_AUTH_REQUIRED is on",
+                given: &[OPENGENI_AUTH_REQUIRED],
+                otherwise: "turn OPENGENI_AUTH_REQUIRED off if nobody else can reach the API",
+            };
             when.require(OPENGENI_ACCESS_KEY, self.key.is_some(), report);
         }
     }

@@ -79,5 +79,5 @@ sections! {
         /// Those of a session that chooses none. Without it, all that need no connection to another service.
         #[since(V0_18_0)]
         OPENGENI_DEFAULT_FIRST_PARTY_MCP_TOOLS => default_tools: Option<Vec<FirstPartyTool>>,
-    }
+    } checked by check_tools
 }

@@ -44,7 +44,8 @@ impl Billing {
         if self.mode == BillingMode::Stripe {
             let when = When {
                 text: "OPENGENI_BILLING_MODE is stripe",
-                variables: &[OPENGENI_BILLING_MODE],
+                given: &[OPENGENI_BILLING_MODE],
+                otherwise: "make the billing mode disabled",
             };
             when.require(OPENGENI_STRIPE_SECRET_KEY, self.stripe_secret_key.is_some(), report);
             when.require(
@@ -53,19 +54,29 @@ impl Billing {
                 report,
             );
         }
-        let mut require_an_entry = |table, mode| {
+        let mut require_an_entry = |table, mode, example| {
             let predicate = format!("must have an entry when {mode} is static");
             report.push_if_readable(
-                Diagnostic::unmet(&codes::MISSING_VARIABLE, [table], predicate).given([mode]),
+                Diagnostic::unmet(&codes::MISSING_VARIABLE, [table], predicate)
+                    .given([mode])
+                    .with_hint(format!("give it an entry, as in {example}, or make {mode} none")),
             );
         };
         if self.usage_limits_mode == PlanMode::Static
             && self.static_usage_limits == UsageLimits::default()
         {
-            require_an_entry(OPENGENI_STATIC_USAGE_LIMITS_JSON, OPENGENI_USAGE_LIMITS_MODE);
+            require_an_entry(
+                OPENGENI_STATIC_USAGE_LIMITS_JSON,
+                OPENGENI_USAGE_LIMITS_MODE,
+                r#"{"maxWorkspacesPerAccount":10}"#,
+            );
         }
         if self.entitlements_mode == PlanMode::Static && self.static_entitlements.is_empty() {
-            require_an_entry(OPENGENI_STATIC_ENTITLEMENTS_JSON, OPENGENI_ENTITLEMENTS_MODE);
+            require_an_entry(
+                OPENGENI_STATIC_ENTITLEMENTS_JSON,
+                OPENGENI_ENTITLEMENTS_MODE,
+                r#"{"feature":true}"#,
+            );
         }
     }
 }

@@ -7,15 +7,15 @@ use opengeni_input::{Report, Secret, keywords};
 use crate::PreparationProfile;
 use crate::Release;
 use crate::declare::sections;
-use crate::formats::{Millis, Seconds, VariableNames, Word};
+use crate::formats::{GrownWord, MadeUp, Millis, Seconds, VariableNames, Word};
 use crate::names::*;
-use crate::rules::conflict;
+use crate::rules::Order;
 
 sections! {
     /// The sandboxes in which agents run commands, whoever provides them.
     pub struct Sandbox {
         /// Who provides them.
-        OPENGENI_SANDBOX_BACKEND => backend: SandboxBackend as Word<SandboxBackend> = "docker",
+        OPENGENI_SANDBOX_BACKEND => backend: SandboxBackend as GrownWord<SandboxBackend> = "docker",
         /// Sets of the host's credentials to pass in: `azure`, `github`, or `none` alone.
         OPENGENI_SANDBOX_PREPARATION_PROFILES => preparation_profiles: Vec<PreparationProfile> = "none",
         /// Further variables to pass in from the host.
@@ -46,7 +46,7 @@ sections! {
         /// How long a silent browser controller keeps one warm.
         #[since(V0_18_0)]
         OPENGENI_SANDBOX_INTERACTION_HOLDER_TTL_MS => interaction_holder_ttl: Duration as Millis = "180000",
-        /// How long a sandbox stays warm once nobody holds it.
+        /// How long a sandbox stays warm once nobody holds it. On Modal in 0.18.0, the default is at most half of its life.
         OPENGENI_SANDBOX_IDLE_GRACE_MS => idle_grace: Duration as Millis = "900000",
         /// How often a busy sandbox's files are saved. 0 turns that off.
         OPENGENI_SANDBOX_SNAPSHOT_INTERVAL_MS => snapshot_interval: Duration as Millis [at_least(0)] = "900000",
@@ -67,7 +67,7 @@ sections! {
         OPENGENI_SANDBOX_WARMING_TIMEOUT_MS => warming_timeout: Duration as Millis = "600000",
         /// A workspace's warm time each month, past which viewers no longer hold sandboxes. 0 is no cap.
         OPENGENI_SANDBOX_MAX_WARM_SECONDS_PER_WORKSPACE => max_warm_per_workspace: Duration as Seconds [at_least(0)] = "0",
-    } checked by check
+    } completed by fit_to_modal checked by check
 
     /// A sandbox's graphical desktop, its stream and its recordings.
     pub struct Desktop {
@@ -76,7 +76,7 @@ sections! {
         /// Whether a viewer may take the mouse and keyboard.
         OPENGENI_SANDBOX_DESKTOP_INTERACTIVE => interactive: bool = "true",
         /// Signs stream tokens. Without it, the delegation secret does.
-        OPENGENI_STREAM_TOKEN_SECRET => stream_token_secret: Option<Secret>,
+        OPENGENI_STREAM_TOKEN_SECRET => stream_token_secret: Option<Secret> as Option<MadeUp>,
         /// Whether the API accepts raw input for a stream.
         OPENGENI_STREAM_CONTROL_ENABLED => stream_control_enabled: bool = "false",
         /// The screen's width in pixels.
@@ -149,14 +149,14 @@ impl Sandbox {
 }
 
 impl Leases {
-    fn check(&self, _: Release, report: &mut Report) {
-        if self.reaper_period >= self.viewer_holder_ttl {
-            let ttl = OPENGENI_SANDBOX_VIEWER_HOLDER_TTL_MS;
-            conflict(
-                &[OPENGENI_SANDBOX_LEASE_REAPER_PERIOD_MS, ttl],
-                format!("must be shorter than {ttl}"),
-                report,
-            );
+    fn check(&self, release: Release, report: &mut Report) {
+        for (variable, ttl) in [
+            (Self::OPENGENI_SANDBOX_VIEWER_HOLDER_TTL_MS, self.viewer_holder_ttl),
+            (Self::OPENGENI_SANDBOX_INTERACTION_HOLDER_TTL_MS, self.interaction_holder_ttl),
+        ] {
+            let lower = &[OPENGENI_SANDBOX_LEASE_REAPER_PERIOD_MS];
+            Order { lower, relation: "must be shorter than", limit: variable.name, given: &[] }
+                .require(self.reaper_period < ttl || !variable.is_in(release), report);
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::Release;
 use crate::declare::sections;
 use crate::formats::{Seconds, Url, Word};
 use crate::patterns;
-use crate::rules::{both_or_neither, conflict};
+use crate::rules::both_or_neither;
 
 sections! {
     /// Sandboxes in Docker.
@@ -229,10 +229,5 @@ impl Modal {
             (OPENGENI_MODAL_TOKEN_SECRET, self.token_secret.is_some()),
         ];
         both_or_neither(token, &[], report);
-        if self.effective_idle_timeout() > self.timeout {
-            let lifetime = OPENGENI_MODAL_TIMEOUT_SECONDS;
-            let predicate = format!("must not be longer than {lifetime}");
-            conflict(&[OPENGENI_MODAL_IDLE_TIMEOUT_SECONDS, lifetime], predicate, report);
-        }
     }
 }

@@ -3,7 +3,7 @@ use std::time::Duration;
 use opengeni_input::{Secret, UrlText, js};
 
 use crate::declare::sections;
-use crate::formats::{Millis, Url};
+use crate::formats::{MadeUp, Millis, Url};
 use crate::patterns;
 
 sections! {
@@ -33,13 +33,13 @@ sections! {
         OPENGENI_AGENT_OP_STREAM_ENABLED => op_stream_enabled: bool = "false";
             from V0_18_0 = "true",
         /// Signs a machine's credential. Without it, the delegation secret does.
-        OPENGENI_ENROLLMENT_SIGNING_SECRET => enrollment_signing_secret: Option<Secret>,
+        OPENGENI_ENROLLMENT_SIGNING_SECRET => enrollment_signing_secret: Option<Secret> as Option<MadeUp>,
         /// The address at which machines reach NATS.
         OPENGENI_SELFHOSTED_NATS_URL => nats_url: Option<UrlText>,
         /// The address at which machines reach the stream relay.
         OPENGENI_SELFHOSTED_RELAY_URL => relay_url: Option<UrlText>,
         /// Signs relay tokens. Without it, the secret for stream tokens does.
-        OPENGENI_SELFHOSTED_RELAY_TOKEN_SECRET => relay_token_secret: Option<Secret>,
+        OPENGENI_SELFHOSTED_RELAY_TOKEN_SECRET => relay_token_secret: Option<Secret> as Option<MadeUp>,
         /// Where the program for machines is downloaded from.
         OPENGENI_AGENT_RELEASES_BASE_URL => releases_base_url: UrlText as Url = "https://github.com/Cloudgeni-ai/opengeni/releases",
         /// The version of that program on the stable channel.

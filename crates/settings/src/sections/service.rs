@@ -132,6 +132,16 @@ impl Service {
     pub fn is_local(&self) -> bool {
         matches!(self.environment.as_str(), "local" | "test")
     }
+
+    /// The public address as a web origin, unless it has a login, path, query or fragment.
+    pub fn public_origin(&self) -> Option<String> {
+        let url = self.public_base_url.as_ref()?.parse()?;
+        let extras = [Some(url.username()), url.password(), url.query(), url.fragment()];
+        let is_origin = matches!(url.scheme(), "http" | "https")
+            && url.path() == "/"
+            && extras.into_iter().flatten().all(str::is_empty);
+        is_origin.then(|| url.origin().ascii_serialization())
+    }
 }
 
 impl Database {

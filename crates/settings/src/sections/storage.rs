@@ -7,7 +7,7 @@ use self::names::*;
 use crate::Release;
 use crate::declare::sections;
 use crate::formats::{Url, Word};
-use crate::rules::{When, both_or_neither, conflict};
+use crate::rules::{Order, When, both_or_neither};
 
 sections! {
     /// Where files are kept. Only the chosen backend's settings may be set.
@@ -117,19 +117,20 @@ keywords! {
 }
 
 const BACKEND: &str = OPENGENI_OBJECT_STORAGE_BACKEND;
-const S3_ONLY: [&str; 4] = [
+const S3_ONLY: &[&str] = &[
     OPENGENI_OBJECT_STORAGE_ENDPOINT,
+    OPENGENI_OBJECT_STORAGE_INTERNAL_ENDPOINT,
     OPENGENI_OBJECT_STORAGE_SANDBOX_ENDPOINT,
     OPENGENI_OBJECT_STORAGE_ACCESS_KEY_ID,
     OPENGENI_OBJECT_STORAGE_SECRET_ACCESS_KEY,
 ];
-const AZURE_ONLY: [&str; 4] = [
+const AZURE_ONLY: &[&str] = &[
     OPENGENI_OBJECT_STORAGE_AZURE_CONNECTION_STRING,
     OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_NAME,
     OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_KEY,
     OPENGENI_OBJECT_STORAGE_AZURE_ENDPOINT,
 ];
-const GCS_ONLY: [&str; 4] = [
+const GCS_ONLY: &[&str] = &[
     OPENGENI_OBJECT_STORAGE_GCS_PROJECT_ID,
     OPENGENI_OBJECT_STORAGE_GCS_CREDENTIALS_JSON,
     OPENGENI_OBJECT_STORAGE_GCS_KEY_FILENAME,
@@ -153,11 +154,12 @@ impl ObjectStorage {
             }
         };
         for variable in foreign.into_iter().flatten().filter(|name| self.get(name).is_some()) {
-            conflict(
-                &[variable, BACKEND],
-                format!("must not be set when {BACKEND} is {}", self.backend),
-                report,
-            );
+            let when = When {
+                text: &format!("{BACKEND} is {}", self.backend),
+                given: &[BACKEND],
+                otherwise: "choose the backend that it is for",
+            };
+            when.conflict(variable, "must not be set", &format!("unset {variable}"), report);
         }
     }
 
@@ -167,14 +169,18 @@ impl ObjectStorage {
             (OPENGENI_OBJECT_STORAGE_SECRET_ACCESS_KEY, self.s3_secret_access_key.is_some()),
         ];
         both_or_neither(key, &[BACKEND], report);
-        let endpoints =
-            [OPENGENI_OBJECT_STORAGE_ENDPOINT, OPENGENI_OBJECT_STORAGE_SANDBOX_ENDPOINT];
+        let endpoints = [
+            OPENGENI_OBJECT_STORAGE_ENDPOINT,
+            OPENGENI_OBJECT_STORAGE_INTERNAL_ENDPOINT,
+            OPENGENI_OBJECT_STORAGE_SANDBOX_ENDPOINT,
+        ];
         if self.backend == StorageBackend::S3Compatible
             && let Some(endpoint) = endpoints.into_iter().find(|name| self.get(name).is_some())
         {
             let when = When {
                 text: "an s3-compatible store has an endpoint",
-                variables: &[endpoint, BACKEND],
+                given: &[endpoint, BACKEND],
+                otherwise: "make the backend aws-s3, which can use the machine's role",
             };
             for (variable, is_set) in key {
                 when.require(variable, is_set, report);
@@ -183,8 +189,11 @@ impl ObjectStorage {
     }
 
     fn check_azure(&self, report: &mut Report) {
-        let when =
-            When { text: "OPENGENI_OBJECT_STORAGE_BACKEND is azure-blob", variables: &[BACKEND] };
+        let when = When {
+            text: "OPENGENI_OBJECT_STORAGE_BACKEND is azure-blob",
+            given: &[BACKEND],
+            otherwise: "choose another backend",
+        };
         let has_account = self.azure_account_name.is_some() && self.azure_account_key.is_some();
         when.require_or(
             OPENGENI_OBJECT_STORAGE_AZURE_CONNECTION_STRING,
@@ -203,7 +212,8 @@ impl ObjectStorage {
         {
             report.push_if_readable(
                 json::syntax_error(text, &error)
-                    .about(OPENGENI_OBJECT_STORAGE_GCS_CREDENTIALS_JSON),
+                    .about(OPENGENI_OBJECT_STORAGE_GCS_CREDENTIALS_JSON)
+.with_hint("give the contents of the key file, or put its path in OPENGENI_OBJECT_STORAGE_GCS_KEY_FILENAME"),
             );
         }
     }
@@ -211,13 +221,8 @@ impl ObjectStorage {
 
 impl Documents {
     fn check(&self, _: Release, report: &mut Report) {
-        if self.chunk_overlap >= self.chunk_size.get() {
-            let size = OPENGENI_DOCUMENT_CHUNK_SIZE;
-            conflict(
-                &[OPENGENI_DOCUMENT_CHUNK_OVERLAP, size],
-                format!("must be less than {size}"),
-                report,
-            );
-        }
+        let (lower, limit) = (&[OPENGENI_DOCUMENT_CHUNK_OVERLAP], OPENGENI_DOCUMENT_CHUNK_SIZE);
+        Order { lower, relation: "must be less than", limit, given: &[] }
+            .require(self.chunk_overlap < self.chunk_size.get(), report);
     }
 }

@@ -1,19 +1,24 @@
 //! How the text of a variable becomes a value.
 
+mod text;
+
 use std::marker::PhantomData;
 use std::num::NonZeroU64;
 use std::time::Duration;
 
-use opengeni_contracts::{ReasoningEffort, Release};
-use opengeni_input::{Diagnostic, Keyword, Reading, Secret, UrlText, js, text};
+use opengeni_contracts::Release;
+use opengeni_input::text::is_identifier;
+use opengeni_input::{Diagnostic, Keyword, Reading, js};
 use serde::Serialize;
 
+pub(crate) use self::text::{MadeUp, ModelIds, Trimmed, Url};
 use crate::{Bounds, Kind, PreparationProfile, Value, codes};
 
 pub(crate) trait Format {
     type Value;
     const KIND: Kind;
     const IS_SECRET: bool = false;
+    const GENERATOR: Option<&str> = None;
     const IS_TRIMMED: bool = false;
     /// The limits of a setting that declares none.
     const BOUNDS: Bounds = Bounds::None;
@@ -29,10 +34,6 @@ pub(crate) trait Format {
     fn show(value: &Self::Value) -> Option<Value<'_>>;
 }
 
-pub(crate) fn expecting<T>(value: Option<T>, expected: impl std::fmt::Display) -> Reading<T> {
-    value.map_or_else(|| Reading::refused(invalid(expected)), Reading::of)
-}
-
 pub(crate) fn invalid(expected: impl std::fmt::Display) -> Diagnostic {
     Diagnostic::new(&codes::INVALID_VALUE, [], format!("must be {expected}"))
 }
@@ -45,6 +46,7 @@ impl<F: Format> Format for Option<F> {
     type Value = Option<F::Value>;
     const KIND: Kind = F::KIND;
     const IS_SECRET: bool = F::IS_SECRET;
+    const GENERATOR: Option<&str> = F::GENERATOR;
     const IS_TRIMMED: bool = F::IS_TRIMMED;
     const BOUNDS: Bounds = F::BOUNDS;
     const WORDS: &[&str] = F::WORDS;
@@ -60,93 +62,6 @@ impl<F: Format> Format for Option<F> {
 
     fn show(value: &Self::Value) -> Option<Value<'_>> {
         F::show(value.as_ref()?)
-    }
-}
-
-impl Format for String {
-    type Value = Self;
-    const KIND: Kind = Kind::Text;
-
-    fn read(text: &str) -> Reading<Self> {
-        Reading::of(text.to_owned())
-    }
-
-    fn show(value: &Self) -> Option<Value<'_>> {
-        Some(Value::Text(value.into()))
-    }
-}
-
-/// Text without the whitespace around it.
-pub(crate) struct Trimmed;
-
-impl Format for Trimmed {
-    type Value = String;
-    const KIND: Kind = Kind::Text;
-    const IS_TRIMMED: bool = true;
-
-    fn read(text: &str) -> Reading<String> {
-        String::read(text)
-    }
-
-    fn show(value: &String) -> Option<Value<'_>> {
-        String::show(value)
-    }
-}
-
-impl Format for Secret {
-    type Value = Self;
-    const KIND: Kind = Kind::Text;
-    const IS_SECRET: bool = true;
-
-    fn read(text: &str) -> Reading<Self> {
-        Reading::of(text.into())
-    }
-
-    fn show(value: &Self) -> Option<Value<'_>> {
-        Some(if value.expose().is_empty() { Value::Text("".into()) } else { Value::Secret(value) })
-    }
-}
-
-/// An address that the TypeScript services take as it is.
-impl Format for UrlText {
-    type Value = Self;
-    const KIND: Kind = Kind::Text;
-
-    fn read(text: &str) -> Reading<Self> {
-        Reading::of(text.into())
-    }
-
-    fn show(value: &Self) -> Option<Value<'_>> {
-        Some(Value::Url(value))
-    }
-}
-
-/// A URL that must parse. It is trimmed, and otherwise kept as written.
-pub(crate) struct Url;
-
-impl Format for Url {
-    type Value = UrlText;
-    const KIND: Kind = Kind::Url;
-    const IS_TRIMMED: bool = true;
-
-    fn read(text: &str) -> Reading<UrlText> {
-        let url = UrlText::from(text);
-        match url.parse().as_ref().map(url::Url::scheme) {
-            Some("http" | "https") => Reading::of(url),
-            Some(_) => Reading::of(url).with(Diagnostic::new(
-                &codes::NOT_A_WEB_URL,
-                [],
-                "is not a web URL",
-            )),
-            None => Reading::refused(
-                invalid(Kind::Url.description())
-                    .with_hint("write the whole address, as in https://example.com"),
-            ),
-        }
-    }
-
-    fn show(value: &UrlText) -> Option<Value<'_>> {
-        UrlText::show(value)
     }
 }
 
@@ -189,7 +104,7 @@ plain_formats! {
 }
 
 fn converted<F: Format>(value: Option<F::Value>) -> Reading<F::Value> {
-    expecting(value, F::KIND.description())
+    value.map_or_else(|| Reading::refused(invalid(F::KIND.description())), Reading::of)
 }
 
 pub(crate) fn switch(text: &str) -> Option<bool> {
@@ -250,7 +165,7 @@ fn profiles(text: &str) -> Reading<Vec<PreparationProfile>> {
 fn variable_names(text: &str) -> Reading<Vec<String>> {
     list_of(
         text,
-        |name| text::is_identifier(name).then(|| name.to_owned()),
+        |name| is_identifier(name).then(|| name.to_owned()),
         "names of letters, digits and `_`, between commas",
         "list the names without values or wildcards, as in HTTP_PROXY,NO_PROXY",
     )
@@ -273,16 +188,41 @@ impl<T: Keyword + Serialize> Format for Word<T> {
     }
 }
 
-impl Format for Vec<ReasoningEffort> {
-    type Value = Self;
-    const KIND: Kind = Kind::List;
-    const WORDS: &[&str] = ReasoningEffort::WORDS;
+/// One word of an enum that has grown between releases.
+pub(crate) struct GrownWord<T>(PhantomData<T>);
 
-    fn read(text: &str) -> Reading<Self> {
-        converted::<Self>(entries(text).map(|word| word.parse().ok()).collect())
+impl<T: opengeni_contracts::Word + Serialize> Format for GrownWord<T> {
+    type Value = T;
+    const KIND: Kind = Kind::Keyword(T::WORDS);
+    const WORDS: &[&str] = T::WORDS;
+
+    fn is_word_in(word: &str, release: Release) -> bool {
+        T::from_word(word).is_ok_and(|word| release.has(word))
     }
 
-    fn show(value: &Self) -> Option<Value<'_>> {
+    fn read(text: &str) -> Reading<T> {
+        Word::read(text)
+    }
+
+    fn show(value: &T) -> Option<Value<'_>> {
+        as_json(value)
+    }
+}
+
+impl<T: opengeni_contracts::Word + Serialize> Format for Vec<GrownWord<T>> {
+    type Value = Vec<T>;
+    const KIND: Kind = Kind::List;
+    const WORDS: &[&str] = T::WORDS;
+
+    fn is_word_in(word: &str, release: Release) -> bool {
+        GrownWord::<T>::is_word_in(word, release)
+    }
+
+    fn read(text: &str) -> Reading<Vec<T>> {
+        converted::<Self>(entries(text).map(|word| T::from_word(word).ok()).collect())
+    }
+
+    fn show(value: &Vec<T>) -> Option<Value<'_>> {
         as_json(value)
     }
 }
