@@ -17,6 +17,19 @@ const LAYERS: &[(&str, &[&str])] = &[
         "config",
         &["input", "contracts", "settings", "pricing", "catalog", "policy", "temporal-conn"],
     ),
+    (
+        "deploy",
+        &[
+            "input",
+            "contracts",
+            "settings",
+            "pricing",
+            "catalog",
+            "policy",
+            "temporal-conn",
+            "config",
+        ],
+    ),
 ];
 
 /// No library brings these in unless a feature asks for them.

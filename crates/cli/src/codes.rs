@@ -1,33 +1,11 @@
-//! The kinds of finding about where values come from, and about rows of a log.
+//! The kinds of finding about the rows of a file, and the list of all kinds.
+
+use opengeni_config::input::Code;
 
 opengeni_config::input::codes! {
-    /// A Secret gives a setting one value, and a later source gives it another, which wins.
-    /// OpenGeni's Helm chart lists its ConfigMap after the operator's Secret, so the chart's defaults
-    /// beat the Secret.
-    SHADOWED_SECRET = Warning("shadowed-secret", "set it in the chart's values instead, or remove it from the Secret");
-
-    /// Two sources give a setting different values, and the later one wins. That is often the point
-    /// of having two.
-    SHADOWED = Note("shadowed", "remove the earlier value if it is no longer meant");
-
-    /// A value is not in the manifest: it comes from a Secret or ConfigMap that is managed elsewhere,
-    /// or from the running pod. Rules that need it are not checked.
-    UNKNOWN_VALUE = Note("unknown-value", "pass the missing values with --env-file to check them too");
-
-    /// A container takes a variable from a key that its Secret or ConfigMap does not have, or that
-    /// is not base64 in a Secret's `data`. The pod will not start.
-    BROKEN_REFERENCE = Error("broken-reference", "correct the key, or mark the reference `optional: true`");
-
-    /// A container's value has `$(NAME)`, and nothing before it sets that name. Kubernetes leaves the
-    /// text as it is.
-    UNRESOLVED_REFERENCE = Warning("unresolved-reference", "set the name earlier in `env`, or write $$( for the text itself");
-
-    /// A container's variables are not written as Kubernetes wants them: a value is a YAML number or
-    /// boolean, `env` is not a list, or an entry has a stray key or both `value` and `valueFrom`.
-    INVALID_MANIFEST = Error("invalid-manifest", "write each entry as `- name: …` with a `value` in quotes, as Helm's `quote` gives");
-
-    /// Two workloads define a model differently, so a turn that one accepts fails on the other.
-    WORKLOADS_DISAGREE = Warning("workloads-disagree", "give the API and every worker the same model, price and context settings");
+    /// A command found nothing to check: no policy, no row of usage, or no model to audit. An empty
+    /// export is the usual cause. It is the one error that `--allow` accepts.
+    NOTHING_CHECKED = Error("nothing-checked", "check that the file is the right one, or pass `--allow nothing-checked` if it may be empty");
 
     /// A row of a usage log has no token counts that can be priced, or has them as text.
     MALFORMED_USAGE = Error("malformed-usage", "log the provider's `usage` object as it is");
@@ -49,4 +27,9 @@ opengeni_config::input::codes! {
 
     /// A model's definition has changed since the turn was accepted, so the turn would fail.
     DEFINITION_DRIFT = Error("definition-drift", "`opengeni-config diff` on the old and new configuration names the fields");
+}
+
+/// Every code of the command and of the libraries.
+pub(crate) fn all() -> impl Iterator<Item = &'static Code> {
+    opengeni_config::codes::all().chain(opengeni_deploy::codes::ALL.iter().chain(ALL).copied())
 }

@@ -4,8 +4,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, anyhow, ensure};
-
-pub(crate) const MAX_FILE_BYTES: usize = 64 << 20;
+use opengeni_deploy::{MAX_FILE_BYTES, Source};
 
 /// What a file is called in messages.
 pub(crate) fn name(path: &Path) -> String {
@@ -23,20 +22,29 @@ pub(crate) fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {
     Ok(Box::new(File::open(path).with_context(|| cannot_read(path))?))
 }
 
+/// Reads an env file or a manifest.
+pub(crate) fn source(path: &Path) -> anyhow::Result<Source> {
+    Ok(Source::new(name(path), read_as_saved(path)?))
+}
+
 /// Reads a whole UTF-8 file, without its byte order mark.
 pub(crate) fn read(path: &Path) -> anyhow::Result<String> {
+    let text = read_as_saved(path)?;
+    Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+}
+
+fn read_as_saved(path: &Path) -> anyhow::Result<String> {
     let mut bytes = Vec::new();
     open(path)?
         .take(MAX_FILE_BYTES as u64 + 1)
         .read_to_end(&mut bytes)
         .with_context(|| cannot_read(path))?;
     ensure!(bytes.len() <= MAX_FILE_BYTES, "{}: it is larger than 64 MiB", cannot_read(path));
-    let text = String::from_utf8(bytes).map_err(|error| {
+    String::from_utf8(bytes).map_err(|error| {
         let line =
             error.as_bytes()[..error.utf8_error().valid_up_to()].split(|&b| b == b'\n').count();
         anyhow!("{}: line {line} is not UTF-8; save the file as UTF-8", cannot_read(path))
-    })?;
-    Ok(text.strip_prefix('\u{feff}').map(str::to_owned).unwrap_or(text))
+    })
 }
 
 pub(crate) fn cannot_read(path: &Path) -> String {

@@ -7,21 +7,22 @@ mod args;
 mod codes;
 mod commands;
 mod files;
-mod findings;
-mod loaded;
+mod load;
+mod options;
 mod output;
-mod prices;
+mod report;
 mod rows;
-mod sources;
+mod verdict;
 
 use std::process::ExitCode;
 
 use crate::output::Output;
+use crate::verdict::{Fault, Verdict};
 
 fn main() -> ExitCode {
-    let args = args::Args::read();
-    let mut out = Output::new(args.format);
-    let outcome = commands::run(args.command, &args.inputs, &mut out);
+    let (command, options) = args::read();
+    let mut out = Output::new(options.format);
+    let outcome = command.run(&options, args::grammar, &mut out);
     match outcome.and_then(|verdict| Ok(out.finish().map(|()| verdict)?)) {
         Ok(Verdict::Sound) => ExitCode::SUCCESS,
         Ok(Verdict::Faulty) => ExitCode::from(1),
@@ -29,29 +30,5 @@ fn main() -> ExitCode {
             output::complain(format_args!("{error:#}"));
             ExitCode::from(if error.is::<Fault>() { 1 } else { 2 })
         }
-    }
-}
-
-/// What a command that ran to its end made of its input.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Verdict {
-    Sound,
-    Faulty,
-}
-
-impl Verdict {
-    fn of(is_sound: bool) -> Self {
-        if is_sound { Self::Sound } else { Self::Faulty }
-    }
-}
-
-/// An error that lies in the configuration, rather than in the call or a file.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Fault(String);
-
-impl Fault {
-    fn of(error: impl std::fmt::Display) -> Self {
-        Self(error.to_string())
     }
 }

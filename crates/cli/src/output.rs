@@ -9,8 +9,19 @@ use comfy_table::{CellAlignment, Table, presets};
 use opengeni_config::Severity;
 use opengeni_config::input::text::{escape, is_steering};
 use serde::Serialize;
+use serde_json::Value;
 
-use crate::args::Format;
+/// A way to report. Every command has the first two.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Format {
+    #[default]
+    Text,
+    Json,
+    Github,
+    Csv,
+}
+
+const LONGEST_TEXT: usize = 200;
 
 /// Writes a line to an [`Output`], as `println!` would.
 macro_rules! say {
@@ -160,4 +171,20 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 
 pub(crate) fn list(items: impl IntoIterator<Item = impl Display>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// One line for a person. JSON output has the whole value.
+pub(crate) fn as_text(value: &Value) -> String {
+    let text = match value {
+        Value::Null => "(unset)".to_owned(),
+        Value::String(text) if !text.is_empty() && text.trim() == text => text.clone(),
+        Value::Array(items) if !items.is_empty() && !items.iter().any(Value::is_object) => {
+            list(items.iter().map(as_text))
+        }
+        _ => value.to_string(),
+    };
+    text.char_indices()
+        .nth(LONGEST_TEXT)
+        .map(|(end, _)| format!("{}…", &text[..end]))
+        .unwrap_or(text)
 }

@@ -1,14 +1,13 @@
 use std::sync::Arc;
 
-use opengeni_catalog::{Catalog, Model};
+use opengeni_catalog::Catalog;
 use opengeni_contracts::Release;
 use opengeni_input::{Diagnostic, Env, Report};
-use opengeni_pricing::{Schedule, WarmRates};
+use opengeni_pricing::WarmRates;
+use opengeni_settings::Settings;
 use opengeni_settings::names::*;
-use opengeni_settings::{Settings, Value};
 use opengeni_temporal_conn::ConnectionOptions;
 use serde::de::DeserializeOwned;
-use serde_json::json;
 use validator::Validate;
 
 use crate::{own, warnings};
@@ -126,48 +125,6 @@ impl Config {
     /// How to reach Temporal.
     pub fn temporal(&self) -> &ConnectionOptions {
         &self.0.temporal
-    }
-
-    /// The effective value of the setting that is named `variable`, for showing. Unlike
-    /// [`Settings::get`], it opens up the registry and the price tables, with their secrets masked.
-    pub fn get(&self, variable: &str) -> Option<Value<'_>> {
-        let document = match variable {
-            OPENGENI_MODEL_PROVIDERS_JSON => self.registry(),
-            OPENGENI_MODEL_PRICING_JSON => {
-                let rates = |model: &str| {
-                    json!(self.catalog().prices().get(model).map(Schedule::default_rates))
-                };
-                let overrides = &self.settings().models.price_overrides;
-                overrides
-                    .read(|table| {
-                        table
-                            .entries()
-                            .into_iter()
-                            .flatten()
-                            .map(|(model, _)| (model, rates(model)))
-                            .collect()
-                    })
-                    .into_value()?
-            }
-            OPENGENI_SANDBOX_WARM_RATE_MICROS_PER_SECOND_JSON => json!(self.warm_rates()),
-            _ => return self.settings().get(variable),
-        };
-        Some(Value::Json(document))
-    }
-
-    /// The registry's providers, each with the ids of its models.
-    fn registry(&self) -> serde_json::Value {
-        let declared =
-            self.catalog().models().chunk_by(|a, b| a.provider().id() == b.provider().id());
-        let entry = |models: &[Model]| {
-            let mut provider =
-                json!(Some(models.first()?.provider()).filter(|it| !it.is_built_in())?);
-            let derived = ["billing", "builtin", "credentialSource"];
-            provider.as_object_mut()?.retain(|key, _| !derived.contains(&key.as_str()));
-            provider["models"] = models.iter().map(|model| model.id().as_str()).collect();
-            Some(provider)
-        };
-        declared.filter_map(entry).collect()
     }
 
     /// What loads, but is unlikely to be what the operator meant. Log these at start-up.

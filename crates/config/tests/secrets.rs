@@ -51,8 +51,7 @@ fn a_sound_configuration_shows_no_secret() {
     );
 
     let workspace = "w".parse().unwrap();
-    let values: Vec<_> =
-        Variable::all().flat_map(|it| [config.get(it.name), settings.get(it.name)]).collect();
+    let values: Vec<_> = Variable::all().map(|it| settings.get(it.name)).collect();
     let derived = (
         settings.mcp_servers(),
         settings.mcp_workspace_url(&workspace),

@@ -1,4 +1,4 @@
-//! The kinds of finding about raw text, JSON and env files.
+//! The kinds of finding about raw text and JSON.
 
 crate::codes! {
     /// A variable that OpenGeni reads holds bytes that are not UTF-8. Other variables may hold
@@ -33,18 +33,4 @@ crate::codes! {
     /// A JSON key is not part of the release in use, so it is ignored. It is given by its position,
     /// because a stray key can be a pasted secret.
     UNKNOWN_KEY = Warning("unknown-key", "remove the key, unless another release reads it");
-
-    /// A line of an env file is not `NAME=value`, a comment or blank.
-    ENV_SYNTAX = Error("env-syntax", "write NAME=value, and put a value that spans lines in quotes");
-
-    /// An env file gives one name two different values. The last one wins.
-    ENV_DUPLICATE = Warning("env-duplicate", "remove one of the two lines");
-
-    /// A `$` reference in an env file names nothing that an earlier line sets, so it stands for
-    /// nothing. A password with a `$` in it is the usual cause.
-    ENV_UNSET_REFERENCE = Warning("env-unset-reference", "set the name on an earlier line, or write \\$ for a dollar sign");
-
-    /// A line of an env file means one thing to bash and another to Bun, so the value depends on
-    /// how the service is started.
-    ENV_AMBIGUOUS = Warning("env-ambiguous", "write the finished value, in double quotes and with \\$ for a dollar sign in it");
 }

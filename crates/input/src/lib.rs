@@ -11,7 +11,6 @@
 
 pub mod codes;
 mod diagnostic;
-pub mod dotenv;
 mod env;
 pub mod js;
 // For the crates above this one. A service reads JSON through serde.

@@ -1,6 +1,6 @@
 #![no_main]
 
-use opengeni_config::input::dotenv::EnvFiles;
+use opengeni_deploy::env_file::EnvFiles;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let values = |text: &str| {

@@ -4,8 +4,9 @@ use opengeni_config::input::text::{near_miss, quote};
 use opengeni_config::settings::Variable;
 use serde_json::{Value, json};
 
+use crate::codes;
 use crate::output::{Output, list, say};
-use crate::{Verdict, codes};
+use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -16,34 +17,30 @@ pub(crate) struct Args {
 pub(crate) fn run(Args { name }: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
     let Some(name) = name else {
         if out.is_json() {
-            out.json(&all_codes().map(code_as_json).collect::<Value>())?;
+            out.json(&codes::all().map(code_as_json).collect::<Value>())?;
         } else {
             out.table(
                 ["CODE", "SEVERITY"],
                 2,
-                all_codes().map(|code| [code.name, code.severity.as_str()].map(str::to_owned)),
+                codes::all().map(|code| [code.name, code.severity.as_str()].map(str::to_owned)),
             );
         }
         return Ok(Verdict::Sound);
     };
     let spellings = [name.to_uppercase(), format!("OPENGENI_{}", name.to_uppercase())];
-    if let Some(code) = all_codes().find(|code| code.name == name) {
+    if let Some(code) = codes::all().find(|code| code.name == name) {
         explain_code(code, out)?;
     } else if let Some(variable) = spellings.iter().find_map(|name| Variable::named(name)) {
         explain_variable(variable, out)?;
     } else {
         let known = || {
-            Variable::all().map(|variable| variable.name).chain(all_codes().map(|code| code.name))
+            Variable::all().map(|variable| variable.name).chain(codes::all().map(|code| code.name))
         };
         let meant = spellings.iter().find_map(|name| near_miss(name, known()));
         let help = meant.map(|meant| format!("; did you mean {meant}?")).unwrap_or_default();
         bail!("{} is neither a variable nor a diagnostic code{help}", quote(name));
     }
     Ok(Verdict::Sound)
-}
-
-fn all_codes() -> impl Iterator<Item = &'static Code> {
-    opengeni_config::codes::all().chain(codes::ALL.iter().copied())
 }
 
 fn code_as_json(code: &Code) -> Value {

@@ -1,38 +1,97 @@
 //! One module for each command.
 
-pub(crate) mod check;
-pub(crate) mod cost;
-pub(crate) mod diff;
-pub(crate) mod explain;
-pub(crate) mod models;
-pub(crate) mod policy;
-pub(crate) mod reference;
-pub(crate) mod show;
-pub(crate) mod temporal;
-mod usage_log;
+mod check;
+mod cost;
+mod diff;
+mod explain;
+mod models;
+mod policy;
+mod prices;
+mod reference;
+mod show;
+mod temporal;
 
-use crate::args::{Command, Inputs};
-use crate::loaded::with_service;
-use crate::output::Output;
-use crate::{Verdict, prices};
+use anyhow::ensure;
 
-pub(crate) fn run(command: Command, inputs: &Inputs, out: &mut Output) -> anyhow::Result<Verdict> {
-    match command {
-        Command::Check(args) => check::run(&args, inputs, out),
-        Command::Show(args) => show::run(&args, inputs, out),
-        Command::Explain(args) => explain::run(&args, out),
-        Command::Models(args) => with_service(inputs, out, |it, out| models::run(&args, it, out)),
-        Command::Cost(args) => {
-            with_service(inputs, out, |it, out| cost::run(&args, &it.config, out))
+use crate::load::with_workload;
+use crate::options::Options;
+use crate::output::{Format, Output};
+use crate::verdict::Verdict;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Report every error and likely mistake
+    Check(check::Args),
+    /// Print each effective value and where it came from, with secrets masked
+    Show(show::Args),
+    /// Describe a variable or a diagnostic code
+    Explain(explain::Args),
+    /// List the models with their prices and digests, or describe one
+    Models(models::Args),
+    /// Price one call, or a log of calls
+    Cost(cost::Args),
+    /// Make or verify the policy that is stored with a turn
+    #[command(subcommand)]
+    Policy(policy::Command),
+    /// Compare two env files or two manifests, and name the accepted turns that would fail
+    Diff(diff::Args),
+    /// Import or audit prices, from a local copy of models.dev's api.json
+    #[command(subcommand)]
+    Prices(prices::Command),
+    /// Try the connection to Temporal
+    #[command(subcommand)]
+    Temporal(temporal::Command),
+    /// Print the JSON Schema of the variables that hold JSON
+    Schema(reference::SchemaArgs),
+    /// Print an env file with every variable, commented out
+    Template,
+    /// Print a completion script
+    Completions {
+        /// The shell that it is for
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    /// `grammar` gives the whole command line, for a completion script.
+    pub(crate) fn run(
+        self,
+        options: &Options,
+        grammar: fn() -> clap::Command,
+        out: &mut Output,
+    ) -> anyhow::Result<Verdict> {
+        self.accept(options.format)?;
+        match self {
+            Self::Check(args) => check::run(&args, options, out),
+            Self::Show(args) => show::run(&args, options, out),
+            Self::Explain(args) => explain::run(&args, out),
+            Self::Models(args) => {
+                with_workload(options, out, |it, out| models::run(&args, it, out))
+            }
+            Self::Cost(args) => {
+                with_workload(options, out, |it, out| cost::run(&args, it.config(), options, out))
+            }
+            Self::Policy(command) => with_workload(options, out, |it, out| {
+                policy::run(&command, it.config(), options, out)
+            }),
+            Self::Diff(args) => diff::run(&args, options, out),
+            Self::Prices(command) => prices::run(&command, options, out),
+            Self::Temporal(temporal::Command::Ping) => temporal::ping(options, out),
+            Self::Schema(args) => reference::schema(&args, out),
+            Self::Template => Ok(reference::template(out)),
+            Self::Completions { shell } => Ok(reference::completions(shell, grammar(), out)),
         }
-        Command::Policy(command) => {
-            with_service(inputs, out, |it, out| policy::run(&command, &it.config, out))
+    }
+
+    /// Refuses a format that this command lacks.
+    fn accept(&self, format: Format) -> anyhow::Result<()> {
+        match format {
+            Format::Text | Format::Json => {}
+            Format::Github => {
+                ensure!(matches!(self, Self::Check(_)), "only `check` has --format github");
+            }
+            Format::Csv => ensure!(matches!(self, Self::Cost(_)), "only `cost` has --format csv"),
         }
-        Command::Diff(args) => diff::run(&args, inputs, out),
-        Command::Prices(command) => prices::run(&command, inputs, out),
-        Command::Temporal(temporal::Command::Ping) => temporal::ping(inputs, out),
-        Command::Schema(args) => reference::schema(&args, out),
-        Command::Template => Ok(reference::template(out)),
-        Command::Completions { shell } => Ok(reference::completions(shell, out)),
+        Ok(())
     }
 }

@@ -3,10 +3,11 @@ use opengeni_config::catalog::{Model, Provider};
 use opengeni_config::contracts::{Capabilities, Metering};
 use opengeni_config::pricing::{Micros, Rates};
 use opengeni_config::settings::names::OPENGENI_MODEL_PROVIDERS_JSON;
+use opengeni_deploy::Workload;
 
-use crate::Verdict;
-use crate::loaded::{Service, unknown_model};
+use crate::load::unknown_model;
 use crate::output::{Output, list, say, thousands};
+use crate::verdict::Verdict;
 
 const PRICE_UNIT: &str = "Prices are in dollars per million tokens, before the margin.";
 
@@ -16,13 +17,13 @@ pub(crate) struct Args {
     id: Option<String>,
 }
 
-pub(crate) fn run(args: &Args, service: &Service, out: &mut Output) -> anyhow::Result<Verdict> {
-    let catalog = service.config.catalog().for_turns();
+pub(crate) fn run(args: &Args, workload: &Workload, out: &mut Output) -> anyhow::Result<Verdict> {
+    let catalog = workload.config().catalog().for_turns();
     let model =
         args.id.as_deref().map(|id| catalog.get(id).ok_or_else(|| unknown_model(catalog, id)));
     match (model.transpose()?, out.is_json()) {
         (Some(model), true) => out.json(model)?,
-        (Some(model), false) => describe(model, service, out),
+        (Some(model), false) => describe(model, workload, out),
         (None, true) => out.json(&catalog.models())?,
         (None, false) => tabulate(catalog.models(), out),
     }
@@ -52,7 +53,7 @@ fn tabulate(models: &[Model], out: &mut Output) {
     out.table(["MODEL", "DEFINITION VERSION"], 2, versions);
 }
 
-fn describe(model: &Model, service: &Service, out: &mut Output) {
+fn describe(model: &Model, workload: &Workload, out: &mut Output) {
     let (provider, context, capabilities) =
         (model.provider(), model.context(), model.capabilities());
     let (credential, billing) = (provider.credential_source(), provider.billing());
@@ -63,7 +64,7 @@ fn describe(model: &Model, service: &Service, out: &mut Output) {
         ("aliases", or_none(list(model.aliases()))),
         ("provider", format!("{}, through the {} API", provider.id(), provider.api())),
         ("upstream id", model.upstream_id().to_string()),
-        ("base URL", base_url(provider, service)),
+        ("base URL", base_url(provider, workload)),
         ("headers", or_none(list(provider.headers().map(|(name, _)| name)))),
         ("query", or_none(list(provider.query().map(|(name, _)| name)))),
         ("credential", format!("{} ({})", credential.kind(), credential.mechanism())),
@@ -89,7 +90,7 @@ fn describe(model: &Model, service: &Service, out: &mut Output) {
     say!(out, "{PRICE_UNIT}");
 }
 
-fn base_url(provider: &Provider, Service { environment, .. }: &Service) -> String {
+fn base_url(provider: &Provider, workload: &Workload) -> String {
     let holds_url = |name: &&str| {
         if provider.is_built_in() {
             name.ends_with("OPENAI_BASE_URL") || name.ends_with("OPENAI_ENDPOINT")
@@ -99,13 +100,7 @@ fn base_url(provider: &Provider, Service { environment, .. }: &Service) -> Strin
     };
     match provider.base_url() {
         None => "the provider's own".to_owned(),
-        Some(_)
-            if environment
-                .env
-                .names()
-                .filter(holds_url)
-                .any(|it| environment.embeds_secret(it)) =>
-        {
+        Some(_) if workload.env().names().filter(holds_url).any(|it| workload.is_masked(it)) => {
             Secret::MASK.to_owned()
         }
         Some(url) => url.redacted(),

@@ -10,10 +10,13 @@ use opengeni_config::policy::{self, PolicyError, Request, TurnRow, metadata};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::loaded::unknown_model;
+use crate::codes;
+use crate::load::unknown_model;
+use crate::options::Options;
 use crate::output::{Output, escape_in_json, say, thousands};
+use crate::report;
 use crate::rows::{self, BadRow};
-use crate::{Verdict, codes};
+use crate::verdict::Verdict;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -33,10 +36,15 @@ pub(crate) enum Command {
     },
 }
 
-pub(crate) fn run(command: &Command, config: &Config, out: &mut Output) -> anyhow::Result<Verdict> {
+pub(crate) fn run(
+    command: &Command,
+    config: &Config,
+    options: &Options,
+    out: &mut Output,
+) -> anyhow::Result<Verdict> {
     match command {
         Command::Resolve { model, effort } => resolve(model.as_deref(), *effort, config, out),
-        Command::Verify { file } => verify(file, config.catalog(), out),
+        Command::Verify { file } => verify(file, config.catalog(), options, out),
     }
 }
 
@@ -60,14 +68,25 @@ fn resolve(
     Ok(Verdict::Sound)
 }
 
-fn verify(path: &Path, catalog: &Catalog, out: &mut Output) -> anyhow::Result<Verdict> {
-    let tally = rows::read(path, |text| {
+fn verify(
+    path: &Path,
+    catalog: &Catalog,
+    options: &Options,
+    out: &mut Output,
+) -> anyhow::Result<Verdict> {
+    let mut tally = rows::read(path, |text| {
         let policy =
             read_policy(text).map_err(|error| BadRow::new(&codes::MALFORMED_POLICY, error))?;
         let row =
             TurnRow { model: &policy.product_model_id, reasoning_effort: policy.reasoning_effort };
         policy::verify(catalog, &policy, row).map(drop).map_err(|error| refusal(&policy, &error))
     })?;
+    if tally.passed + tally.failed == 0
+        && let Some(finding) = options.nothing_checked("the file has no policies")
+    {
+        report::finding(&finding, &mut Output::stderr());
+        tally.ok = false;
+    }
     if out.is_json() {
         out.json(&tally)?;
     } else {

@@ -1,12 +1,10 @@
 //! Commands that print what is declared, whatever the environment.
 
 use anyhow::Context;
-use clap::CommandFactory;
 use opengeni_config::settings::{Release, Section};
 
-use crate::Verdict;
-use crate::args::Args;
 use crate::output::{Output, list, say};
+use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
 pub(crate) struct SchemaArgs {
@@ -58,10 +56,14 @@ fn quoted(default: &str) -> String {
     }
 }
 
-pub(crate) fn completions(shell: clap_complete::Shell, out: &mut Output) -> Verdict {
+pub(crate) fn completions(
+    shell: clap_complete::Shell,
+    mut grammar: clap::Command,
+    out: &mut Output,
+) -> Verdict {
     // Given a stream, the generator panics when that is a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Args::command(), "opengeni-config", &mut script);
+    clap_complete::generate(shell, &mut grammar, "opengeni-config", &mut script);
     say!(out, "{}", String::from_utf8_lossy(&script).trim_end());
     Verdict::Sound
 }

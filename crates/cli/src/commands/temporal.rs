@@ -1,6 +1,6 @@
-use crate::Verdict;
-use crate::args::Inputs;
+use crate::options::Options;
 use crate::output::Output;
+use crate::verdict::Verdict;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -9,7 +9,7 @@ pub(crate) enum Command {
 }
 
 #[cfg(not(feature = "temporal"))]
-pub(crate) fn ping(_: &Inputs, _: &mut Output) -> anyhow::Result<Verdict> {
+pub(crate) fn ping(_: &Options, _: &mut Output) -> anyhow::Result<Verdict> {
     anyhow::bail!(
         "this build has no Temporal client; to get one, run \
          `cargo install --locked --path crates/cli --features temporal` in a checkout"
@@ -17,24 +17,25 @@ pub(crate) fn ping(_: &Inputs, _: &mut Output) -> anyhow::Result<Verdict> {
 }
 
 #[cfg(feature = "temporal")]
-pub(crate) fn ping(inputs: &Inputs, out: &mut Output) -> anyhow::Result<Verdict> {
+pub(crate) fn ping(options: &Options, out: &mut Output) -> anyhow::Result<Verdict> {
     use serde_json::json;
 
-    use crate::loaded::Loaded;
+    use crate::{load, report};
 
     // Faults elsewhere in the environment are no reason not to try.
-    let loaded = Loaded::new(inputs)?;
-    let mut findings = loaded.findings.sorted();
+    let deployment = load::deployment(options)?;
+    let mut findings = deployment.findings().sorted();
     findings.retain(|it| {
-        it.diagnostic.variables().iter().any(|name| name.starts_with("OPENGENI_TEMPORAL_"))
+        it.diagnostic().variables().iter().any(|name| name.starts_with("OPENGENI_TEMPORAL_"))
     });
     for finding in &findings {
-        finding.print(&mut Output::stderr());
+        report::finding(finding, &mut Output::stderr());
     }
 
-    let options = loaded.first.config.temporal();
+    let options = deployment.first().config().temporal();
     let outcome =
-        if findings.iter().any(|it| it.diagnostic.severity() == opengeni_config::Severity::Error) {
+        if findings.iter().any(|it| it.diagnostic().severity() == opengeni_config::Severity::Error)
+        {
             Err("the Temporal settings do not load".to_owned())
         } else {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;

@@ -38,11 +38,22 @@ fn a_later_file_wins_and_may_refer_to_an_earlier_one() {
 }
 
 #[test]
+fn options_count_on_both_sides_of_the_command() {
+    let desk = Desk::new();
+    desk.write("a.env", "OPENGENI_API_PORT=1\nOPENGENI_OWN=1")
+        .write("b.env", "OPENGENI_API_PORT=2");
+    let run = desk
+        .run("--env-file a.env --allow shadowed check --env-file b.env --allow unknown-variable");
+    assert!(run.stdout.contains("no findings"), "{}", run.stdout);
+    assert!(desk.run("--env-file a.env check --env-file b.env").stdout.contains("shadowed"));
+    assert!(desk.run("explain -- --env-file").stderr.contains("neither a variable"));
+}
+
+#[test]
 fn an_input_is_never_dropped_in_silence() {
     let desk = Desk::new();
     desk.write("wide.env", b"\xff\xfeA\0=\x001\0");
     for (words, cause) in [
-        ("--env-file broken.env check --env-file sound.env", "after the command"),
         ("policy verify --env-file -", "only one input can be `-`"),
         ("check --workload api", "needs a manifest"),
         ("check --env-file wide.env", "line 1 is not UTF-8"),

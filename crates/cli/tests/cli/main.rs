@@ -2,6 +2,7 @@
 
 #![expect(clippy::unwrap_used, reason = "a test's own set-up may panic")]
 
+mod cases;
 mod commands;
 mod env_files;
 mod manifests;
@@ -24,8 +25,12 @@ struct Run {
 }
 
 impl Desk {
+    fn empty() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
     fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
+        let desk = Self::empty();
         for entry in fs::read_dir("tests/cli/inputs").unwrap().map(Result::unwrap) {
             fs::copy(entry.path(), desk.0.path().join(entry.file_name())).unwrap();
         }
@@ -33,7 +38,9 @@ impl Desk {
     }
 
     fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
-        fs::write(self.0.path().join(name), contents).unwrap();
+        let path = self.0.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
         self
     }
 

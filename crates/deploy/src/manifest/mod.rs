@@ -1,50 +1,51 @@
 //! Picks the workloads of a manifest that matter, and gives each its environment.
 
-use anyhow::{bail, ensure};
+mod objects;
+mod resolver;
+mod yaml;
+
 use opengeni_config::input::text::quote;
 
-use super::Layer;
-use super::environment::Environment;
-use super::manifest::{Container, Manifest, Role};
-use super::resolver::{Resolver, missing_secret};
-use super::yaml::Yaml;
-use crate::args::Inputs;
-use crate::files::MAX_FILE_BYTES;
+use self::objects::{Container, Manifest, Role};
+use self::resolver::{Resolver, missing_secret};
+use self::yaml::Yaml;
+use crate::environment::{Environment, Layer};
+use crate::error::InputError;
 use crate::findings::Findings;
-use crate::output::list;
+use crate::source::{MAX_FILE_BYTES, Source};
 
-/// The API's environment comes first.
-pub(super) fn resolve_all(
-    manifest: &Manifest,
+/// The API's environment comes first. The first `layers_before` layers precede the manifest.
+pub(crate) fn resolve(
+    source: &Source,
     layers: &[Layer],
-    inputs: &Inputs,
+    layers_before: usize,
+    workload: Option<&str>,
     findings: &mut Findings,
-) -> anyhow::Result<Vec<Environment>> {
-    let is_picked = |container: &Container<'_>| match &inputs.workload {
-        Some(name) => container.workload == *name,
+) -> Result<Vec<Environment>, InputError> {
+    let manifest = &Manifest::parse(source)?;
+    let is_picked = |container: &Container<'_>| match workload {
+        Some(name) => container.workload == name,
         None => container.role != Role::Other && may_be_opengeni(container),
     };
     let mut picked: Vec<_> = manifest.containers().into_iter().filter(is_picked).collect();
     picked.sort_by_key(|container| container.role);
     if picked.is_empty() {
-        let all = list(manifest.containers().into_iter().map(|container| container.workload));
-        ensure!(!all.is_empty(), "{} has no workloads", manifest.name);
-        let wanted = inputs
-            .workload
-            .as_deref()
-            .map_or("that runs OpenGeni's API or a worker".to_owned(), quote);
-        bail!("{} has no workload {wanted}; --workload can pick one of: {all}", manifest.name);
+        let name = manifest.name.to_string();
+        let present: Vec<_> =
+            manifest.containers().into_iter().map(|it| it.workload.into()).collect();
+        if present.is_empty() {
+            return Err(InputError::NoWorkloads(name));
+        }
+        let wanted = workload.map_or("that runs OpenGeni's API or a worker".to_owned(), quote);
+        return Err(InputError::NoSuchWorkload { manifest: name, wanted, present });
     }
 
     let (stores, mut budget) = (manifest.stores(), MAX_FILE_BYTES);
     // The files stand in for a Secret that is missing. Only if none is are they layers of their own.
     let is_missing_one =
         picked.iter().any(|container| missing_secret(container, &stores).is_some());
-    let (before, after) = if is_missing_one {
-        (&[][..], &[][..])
-    } else {
-        layers.split_at(inputs.files_before_manifest)
-    };
+    let (before, after) =
+        if is_missing_one { (&[][..], &[][..]) } else { layers.split_at(layers_before) };
     let resolve = |container: &Container<'_>| {
         let environment =
             Environment::for_workload(container.workload.to_string(), container.namespace);

@@ -10,68 +10,84 @@ use opengeni_config::settings::{Kind, Settings, Value as Setting, Variable};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::commands::show::Shown;
+use crate::deployment::Deployment;
 use crate::findings::Finding;
-use crate::loaded::{Loaded, Service, is_about_absence};
+use crate::workload::Workload;
 
 const REMOVED: &str = "removed";
 const ALIASES: &str = "aliases";
 const CHANGED: How = How::Unseen { change: "changed" };
 
-#[derive(Default, Serialize)]
-pub(super) struct Diff<'a> {
-    pub(super) ok: bool,
+/// What a change from one deployment to another does.
+#[derive(Debug, Default, Serialize)]
+pub struct Diff<'a> {
+    /// Whether the change is safe.
+    pub ok: bool,
+    /// The variables that change.
     #[serde(serialize_with = "values")]
-    pub(super) changes: Map<&'a str, Change<'a>>,
-    pub(super) added: Set<&'a Id>,
+    pub changes: Map<&'a str, Change<'a>>,
+    /// The models that are new.
+    pub added: Set<&'a Id>,
+    /// The models whose accepted turns would fail.
     #[serde(serialize_with = "values")]
-    pub(super) breaking: Map<&'a Id, Breaking<'a>>,
+    pub breaking: Map<&'a Id, Breaking<'a>>,
     /// Settings that models depend on, and whose values a manifest does not show.
-    pub(super) unknown: Set<&'a str>,
+    pub unknown: Set<&'a str>,
     /// The errors of the new configuration.
-    pub(super) diagnostics: Vec<&'a Finding>,
+    pub diagnostics: Vec<&'a Finding>,
 }
 
-#[derive(Serialize)]
-pub(super) struct Change<'a> {
-    pub(super) variable: &'a str,
+/// A variable that changes.
+#[derive(Debug, Serialize)]
+pub struct Change<'a> {
+    /// Its name.
+    pub variable: &'a str,
+    /// What may be shown of the change.
     #[serde(flatten)]
-    pub(super) how: How,
+    pub how: How,
 }
 
-#[derive(Serialize)]
+/// How a variable changes.
+#[derive(Debug, Serialize)]
 #[serde(untagged)]
-pub(super) enum How {
+pub enum How {
+    /// From one value to another.
     Visibly {
+        /// The value before.
         old: Value,
+        /// The value after.
         new: Value,
     },
     /// In a secret, or in the registry.
     Unseen {
+        /// The word `changed`.
         change: &'static str,
     },
 }
 
-#[derive(Serialize)]
+/// A model whose accepted turns would fail.
+#[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Breaking<'a> {
-    pub(super) model: &'a Id,
-    pub(super) fields: Vec<&'static str>,
+pub struct Breaking<'a> {
+    /// Its id.
+    pub model: &'a Id,
+    /// The hashed fields that move, `aliases` or `removed`.
+    pub fields: Vec<&'static str>,
+    /// The aliases that no longer stand for it.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(super) lost_aliases: Vec<Id>,
+    pub lost_aliases: Vec<Id>,
 }
 
 impl<'a> Diff<'a> {
-    pub(super) fn new(old: &'a Loaded, new: &'a Loaded) -> Self {
-        let mut diff = Self { diagnostics: new.findings.sorted(), ..Self::default() };
-        diff.diagnostics.retain(|finding| finding.diagnostic.severity() == Severity::Error);
+    /// Compares each new workload with the old one of its name.
+    pub fn new(old: &'a Deployment, new: &'a Deployment) -> Self {
+        let mut diff = Self { diagnostics: new.findings().sorted(), ..Self::default() };
+        diff.diagnostics.retain(|finding| finding.diagnostic().severity() == Severity::Error);
         // A faulty value leaves models out or puts a default in, which would pass for a change.
-        let is_comparable =
-            diff.diagnostics.iter().all(|finding| is_about_absence(&finding.diagnostic));
-        for after in new.services() {
-            let before =
-                old.services().find(|it| it.environment.workload == after.environment.workload);
-            let before = before.unwrap_or(&old.first);
+        let is_comparable = diff.diagnostics.iter().all(|finding| finding.diagnostic().is_unmet());
+        for after in new.workloads() {
+            let before = old.workloads().iter().find(|it| it.name() == after.name());
+            let before = before.unwrap_or(old.first());
             diff.compare_settings(before, after);
             // A value that is unknown alike on both sides has its default on both, which is fair.
             let unknown = [before, after].map(unknown_model_settings);
@@ -84,27 +100,25 @@ impl<'a> Diff<'a> {
         diff
     }
 
-    fn compare_settings(&mut self, old: &'a Service, new: &'a Service) {
+    fn compare_settings(&mut self, old: &'a Workload, new: &'a Workload) {
         let settings = Variable::all()
             .filter_map(|variable| Some((variable.name, change(variable, old, new)?)));
-        let keys = [old, new].into_iter().flat_map(|service| {
+        let keys = [old, new].into_iter().flat_map(|workload| {
             let (catalog, passed) =
-                (service.config.catalog(), service.config.settings().passed_to_sandboxes());
-            service
-                .environment
-                .env
+                (workload.config().catalog(), workload.config().settings().passed_to_sandboxes());
+            workload
+                .env()
                 .names()
                 .filter(|name| catalog.reads_key_from(name) || passed.get(name).is_some())
         });
-        let keys =
-            keys.filter(|name| old.environment.env.get(name) != new.environment.env.get(name));
+        let keys = keys.filter(|name| old.env().get(name) != new.env().get(name));
         for (variable, how) in settings.chain(keys.map(|name| (name, CHANGED))) {
             self.changes.entry(variable).or_insert(Change { variable, how });
         }
     }
 
-    fn compare_models(&mut self, old: &'a Service, new: &'a Service) {
-        let (old, new) = (old.config.catalog().for_turns(), new.config.catalog().for_turns());
+    fn compare_models(&mut self, old: &'a Workload, new: &'a Workload) {
+        let (old, new) = (old.config().catalog().for_turns(), new.config().catalog().for_turns());
         let is_new = |id: &&Id| old.get(id).is_none_or(|model| model.id() != *id);
         self.added.extend(new.models().iter().map(Model::id).filter(is_new));
         for (model, breakage) in breakages(old, new) {
@@ -128,7 +142,7 @@ impl<'a> Diff<'a> {
 }
 
 /// The settings that digests depend on and whose values are not to be seen, each with its supplier.
-fn unknown_model_settings(service: &Service) -> Vec<(&str, &str)> {
+fn unknown_model_settings(workload: &Workload) -> Vec<(&str, &str)> {
     let sections = Settings::SECTIONS
         .iter()
         .filter(|it| matches!(it.name, "Models" | "Azure" | "Codex" | "Context"));
@@ -136,13 +150,13 @@ fn unknown_model_settings(service: &Service) -> Vec<(&str, &str)> {
         .flat_map(|it| it.variables)
         .map(|it| it.name)
         .filter(|name| *name != OPENGENI_OPENAI_API_KEY);
-    names.filter_map(|name| Some((name, service.environment.supplier(name)?))).collect()
+    names.filter_map(|name| Some((name, workload.supplier(name)?))).collect()
 }
 
-fn change(variable: &Variable, old: &Service, new: &Service) -> Option<How> {
-    let [before, after] = [old, new].map(|service| Shown::new(service, variable).value);
+fn change(variable: &Variable, old: &Workload, new: &Workload) -> Option<How> {
+    let [before, after] = [old, new].map(|workload| workload.show(variable).value);
     let is_same = before == after
-        && old.environment.supplier(variable.name) == new.environment.supplier(variable.name)
+        && old.supplier(variable.name) == new.supplier(variable.name)
         && match variable.kind {
             // Spacing and the order of keys are no change.
             Kind::Json => document(variable, old) == document(variable, new),
@@ -155,14 +169,14 @@ fn change(variable: &Variable, old: &Service, new: &Service) -> Option<How> {
     (!is_same).then_some(how)
 }
 
-fn setting<'a>(variable: &Variable, service: &'a Service) -> Option<Setting<'a>> {
-    service.config.settings().get(variable.name)
+fn setting<'a>(variable: &Variable, workload: &'a Workload) -> Option<Setting<'a>> {
+    workload.config().settings().get(variable.name)
 }
 
-fn document<'a>(variable: &Variable, service: &'a Service) -> Result<Value, &'a str> {
+fn document<'a>(variable: &Variable, workload: &'a Workload) -> Result<Value, &'a str> {
     let text = variable
-        .find(&service.environment.env)
-        .map_or(variable.default(service.config.release()), |(_, text)| text);
+        .find(workload.env())
+        .map_or(variable.default(workload.config().release()), |(_, text)| text);
     serde_json::from_str(text).map_err(|_| text)
 }
 

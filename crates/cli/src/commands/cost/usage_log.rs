@@ -8,10 +8,13 @@ use opengeni_config::input::js::MAX_SAFE_INTEGER;
 use opengeni_config::pricing::{Cost, CostError, MalformedUsage, Micros, Usage};
 use serde::{Deserialize, Serialize};
 
-use super::cost::Tariffs;
+use super::Tariffs;
+use crate::codes;
+use crate::options::Options;
 use crate::output::{Output, thousands};
+use crate::report;
 use crate::rows::{self, BadRow, Tally};
-use crate::{Verdict, codes};
+use crate::verdict::Verdict;
 
 /// A provider's whole reply has this shape too.
 #[derive(Deserialize)]
@@ -47,10 +50,11 @@ pub(super) fn run(
     path: &Path,
     default_model: Option<&str>,
     tariffs: &Tariffs<'_>,
+    options: &Options,
     out: &mut Output,
 ) -> anyhow::Result<Verdict> {
     let (mut by_model, mut all) = (Map::<String, Totals>::default(), Totals::default());
-    let tally = rows::read(path, |text| {
+    let mut tally = rows::read(path, |text| {
         let (name, usage) = parse(text)?;
         let name = name.as_deref().or(default_model);
         let name = name.ok_or_else(|| {
@@ -74,6 +78,12 @@ pub(super) fn run(
         }
         Ok(())
     })?;
+    if tally.passed + tally.failed == 0
+        && let Some(finding) = options.nothing_checked("the log has no rows of usage")
+    {
+        report::finding(&finding, &mut Output::stderr());
+        tally.ok = false;
+    }
 
     by_model.sort_keys();
     if out.is_json() {

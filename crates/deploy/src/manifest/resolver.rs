@@ -1,17 +1,16 @@
 //! Builds a container's environment as the kubelet does: each `envFrom` in turn, then each `env`.
 
-use anyhow::ensure;
 use opengeni_config::Diagnostic;
 use opengeni_config::input::codes::{NOT_UTF8, TOO_LARGE};
 use opengeni_config::input::text::is_identifier;
 use opengeni_config::input::{Code, MAX_VALUE_BYTES};
 use opengeni_config::settings::Variable;
 
-use super::Layer;
-use super::environment::{Environment, Origin, StoreName};
-use super::manifest::{Container, Manifest, Store, Stored, Stores};
+use super::objects::{Container, Manifest, Store, Stored, Stores};
 use super::yaml::Yaml;
 use crate::codes::{BROKEN_REFERENCE, INVALID_MANIFEST, UNKNOWN_VALUE, UNRESOLVED_REFERENCE};
+use crate::environment::{Environment, Layer, Origin, StoreName};
+use crate::error::InputError;
 use crate::findings::Findings;
 
 /// What a variable costs beyond its text, so that importing many empty ones is bounded too.
@@ -34,7 +33,7 @@ impl<'a> Resolver<'a> {
         mut self,
         before: &[Layer],
         after: &[Layer],
-    ) -> anyhow::Result<Environment> {
+    ) -> Result<Environment, InputError> {
         let [imports, entries] = ["envFrom", "env"].map(|key| {
             let list = self.container.spec.at(&[key]);
             if list.entries().next().is_some() {
@@ -64,7 +63,7 @@ impl<'a> Resolver<'a> {
         self.stores.get(name, self.container.namespace)
     }
 
-    fn import(&mut self, import: &Yaml, has_stand_in: bool) -> anyhow::Result<()> {
+    fn import(&mut self, import: &Yaml, has_stand_in: bool) -> Result<(), InputError> {
         let Some((name, node)) = reference(import, ["secretRef", "configMapRef"]) else {
             return Ok(());
         };
@@ -91,7 +90,7 @@ impl<'a> Resolver<'a> {
         Ok(())
     }
 
-    fn define(&mut self, entry: &Yaml) -> anyhow::Result<()> {
+    fn define(&mut self, entry: &Yaml) -> Result<(), InputError> {
         let (variable, from) = (entry.at(&["name"]).text(), entry.at(&["valueFrom"]));
         let has_stray_key =
             entry.entries().any(|(key, _)| !matches!(key, "name" | "value" | "valueFrom"));
@@ -139,7 +138,7 @@ impl<'a> Resolver<'a> {
         variable: &str,
         stored: &Stored<'_>,
         store: &StoreName,
-    ) -> anyhow::Result<()> {
+    ) -> Result<(), InputError> {
         let Some(bytes) = stored.bytes() else {
             self.flag(
                 &BROKEN_REFERENCE,
@@ -161,7 +160,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Sets `variable` to the entry's `value`, with each `$(NAME)` replaced and `$$` read as `$`.
-    fn expand(&mut self, variable: &str, entry: &Yaml) -> anyhow::Result<()> {
+    fn expand(&mut self, variable: &str, entry: &Yaml) -> Result<(), InputError> {
         let node = Some(entry.at(&["value"])).filter(|value| !value.is_null());
         let mut rest = node.and_then(Yaml::text).unwrap_or_default();
         let node = node.unwrap_or(entry.at(&["name"]));
@@ -222,12 +221,11 @@ impl<'a> Resolver<'a> {
         self.environment.set(variable, value, origin, self.findings);
     }
 
-    fn spend(&mut self, bytes: usize) -> anyhow::Result<()> {
-        ensure!(
-            bytes <= *self.budget,
-            "cannot read {}: its references expand to more than 64 MiB",
-            self.manifest.name
-        );
+    fn spend(&mut self, bytes: usize) -> Result<(), InputError> {
+        if bytes > *self.budget {
+            let cause = "its references expand to more than 64 MiB".to_owned();
+            return Err(InputError::Unreadable { place: self.manifest.name.to_string(), cause });
+        }
         *self.budget -= bytes;
         Ok(())
     }

@@ -1,19 +1,15 @@
-mod compare;
-
 use std::path::PathBuf;
 
 use anyhow::ensure;
 use opengeni_config::Severity;
 use opengeni_config::input::text::escape;
+use opengeni_deploy::diff::{Breaking, Change, Diff, How};
+use opengeni_deploy::{Deployment, Input, InputError, Inputs, Source};
 
-use self::compare::{Breaking, Change, Diff, How};
-use super::show::as_text;
-use crate::Verdict;
-use crate::args::Inputs;
-use crate::findings::Findings;
-use crate::loaded::Loaded;
-use crate::output::{Output, count, list, note, say};
-use crate::sources::{self, Source};
+use crate::options::Options;
+use crate::output::{Output, as_text, count, list, note, say};
+use crate::verdict::Verdict;
+use crate::{files, report};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -23,31 +19,31 @@ pub(crate) struct Args {
     new: PathBuf,
 }
 
-pub(crate) fn run(args: &Args, inputs: &Inputs, out: &mut Output) -> anyhow::Result<Verdict> {
+pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::Result<Verdict> {
+    let shared = options.inputs()?;
     ensure!(
-        inputs.manifest.is_none(),
+        shared.files.iter().all(|file| matches!(file, Input::EnvFile(_))),
         "diff takes its two manifests as arguments, not with --manifest"
     );
-    let (old, new) = (Source::read(&args.old)?, Source::read(&args.new)?);
+    let (old, new) = (files::source(&args.old)?, files::source(&args.new)?);
     ensure!(
         old.is_manifest() == new.is_manifest(),
         "diff compares two env files or two manifests, not one of each"
     );
-    let shared = Source::read_all(&inputs.env_files)?;
-    let (old, new) = (load(&old, &shared, inputs)?, load(&new, &shared, inputs)?);
-    if old.has_errors() {
+    let (old, new) = (load(old, &shared)?, load(new, &shared)?);
+    if old.findings().has_errors() {
         note!(
             "the old configuration does not load ({}), so only its sound parts are compared",
-            old.findings.summary()
+            report::summary(old.findings())
         );
     }
-    if let warnings @ 1.. = new.findings.count(Severity::Warning) {
+    if let warnings @ 1.. = new.findings().count(Severity::Warning) {
         note!(
             "`opengeni-config check` reports {} for the new configuration",
             count(warnings, "warning")
         );
     }
-    if let Some(source) = new.first.environment.unseen_source() {
+    if let Some(source) = new.first().unseen_source() {
         note!("what {source} sets is not compared; --env-file can stand in for it");
     }
 
@@ -60,20 +56,11 @@ pub(crate) fn run(args: &Args, inputs: &Inputs, out: &mut Output) -> anyhow::Res
     Ok(Verdict::of(diff.ok))
 }
 
-fn load(source: &Source, shared: &[Source], inputs: &Inputs) -> anyhow::Result<Loaded> {
-    let mut findings = Findings::default();
-    let inputs = Inputs { files_before_manifest: shared.len(), ..inputs.clone() };
-    let environments = if source.is_manifest() {
-        sources::combine(shared, Some(source), &inputs, &mut findings)?
-    } else {
-        sources::combine(
-            &[shared, std::slice::from_ref(source)].concat(),
-            None,
-            &inputs,
-            &mut findings,
-        )?
-    };
-    Loaded::of(environments, findings)
+/// `shared` has the env files that lie under both sides.
+fn load(source: Source, shared: &Inputs) -> Result<Deployment, InputError> {
+    let mut inputs = shared.clone();
+    inputs.files.push(source.into());
+    Deployment::load(&inputs)
 }
 
 fn print(diff: &Diff<'_>, out: &mut Output) {
@@ -114,7 +101,7 @@ fn print(diff: &Diff<'_>, out: &mut Output) {
         out.heading("Every accepted turn still verifies.");
     }
     if !diff.diagnostics.is_empty() {
-        diff.diagnostics.iter().for_each(|finding| finding.print(out));
+        diff.diagnostics.iter().for_each(|finding| report::finding(finding, out));
         out.heading("The new configuration does not load.");
     }
 }

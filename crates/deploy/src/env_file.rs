@@ -1,7 +1,7 @@
 //! Reads `.env` files, and points out lines that bash and Bun would read differently.
 //!
 //! ```
-//! use opengeni_input::dotenv::EnvFiles;
+//! use opengeni_deploy::env_file::EnvFiles;
 //!
 //! let mut files = EnvFiles::new(|name| name.ends_with("_KEY"));
 //! let file = files.read("TEAM=ops\nexport NAME=\"$TEAM api\" # why\nTAG=a#b\n");
@@ -11,7 +11,10 @@
 
 use std::borrow::Cow;
 
-use crate::{Code, Diagnostic, MAX_VALUE_BYTES, Map, Secret, codes, text};
+use opengeni_config::input::codes::TOO_LARGE;
+use opengeni_config::input::{Code, Diagnostic, MAX_VALUE_BYTES, Map, Secret, Severity, js, text};
+
+use crate::codes;
 
 /// The most bytes that the references of one [`EnvFiles`] may stand for, all together.
 const MAX_EXPANDED_BYTES: usize = 64 << 20;
@@ -128,7 +131,7 @@ impl<'a> Parser<'a> {
         let value =
             if quote == Some('\'') { Some(body.to_owned()) } else { self.expand(body, quote) };
         let Some(value) = value.filter(|value| value.len() <= MAX_VALUE_BYTES) else {
-            self.flag(&codes::TOO_LARGE, "is past the size limit");
+            self.flag(&TOO_LARGE, "is past the size limit");
             return None;
         };
         self.assign(Secret::new(value));
@@ -201,7 +204,7 @@ impl<'a> Parser<'a> {
     }
 
     fn flag(&mut self, code: &'static Code, predicate: &'static str) {
-        let is_error = code.severity == crate::Severity::Error;
+        let is_error = code.severity == Severity::Error;
         let kept = if is_error { self.errors } else { self.file.findings.len() - self.errors };
         if kept == MAX_FINDINGS {
             self.file.omitted += 1;
@@ -219,7 +222,7 @@ impl<'a> Parser<'a> {
 }
 
 fn is_space(c: char) -> bool {
-    c != '\n' && crate::js::is_whitespace(c)
+    c != '\n' && js::is_whitespace(c)
 }
 
 fn is_blank_or_comment(line: &str) -> bool {

@@ -2,13 +2,13 @@
 
 use std::fmt;
 
-use anyhow::anyhow;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_saphyr::options::DuplicateKeyPolicy;
 use serde_saphyr::{Error, Spanned};
 
-use super::Source;
+use crate::error::InputError;
+use crate::source::Source;
 
 pub(super) struct Yaml {
     pub(super) line: usize,
@@ -26,14 +26,14 @@ enum Content {
 
 static NULL: Yaml = Yaml { line: 0, content: Content::Null };
 
-pub(super) fn documents(Source { name, text }: &Source) -> anyhow::Result<Vec<Yaml>> {
+pub(super) fn documents(source: &Source) -> Result<Vec<Yaml>, InputError> {
     // The parser's default budget bounds nodes, depth and what aliases expand to.
     let options = serde_saphyr::options! {
         duplicate_keys: DuplicateKeyPolicy::LastWins,
         with_snippet: false,
         budget: serde_saphyr::budget! { max_documents: 100_000, enforce_alias_anchor_ratio: false },
     };
-    serde_saphyr::from_multiple_with_options(text, options).map_err(|error| {
+    serde_saphyr::from_multiple_with_options(source.without_mark(), options).map_err(|error| {
         let line = error.location().map(|at| format!(":{}", at.line())).unwrap_or_default();
         // The scanner's messages are fixed phrases. Others can quote the text, which may be a Secret's.
         let cause = match error {
@@ -45,7 +45,10 @@ pub(super) fn documents(Source { name, text }: &Source) -> anyhow::Result<Vec<Ya
             Error::ExternalMessage { msg, .. } => format!("is not valid YAML: {msg}"),
             _ => "is not valid YAML".to_owned(),
         };
-        anyhow!("cannot read {name}{line}: it {cause}")
+        InputError::Unreadable {
+            place: format!("{}{line}", source.name),
+            cause: format!("it {cause}"),
+        }
     })
 }
 

@@ -9,8 +9,11 @@ use serde::Serialize;
 
 use super::convert::Converter;
 use super::source::{self, Source};
+use crate::files;
+use crate::options::Options;
 use crate::output::{Output, count, say, thousands};
-use crate::{Verdict, files};
+use crate::report;
+use crate::verdict::Verdict;
 
 #[derive(Default, Serialize)]
 struct Audit<'a> {
@@ -40,7 +43,12 @@ struct Unmatched<'a> {
 
 const WINDOW: &str = "window";
 
-pub(super) fn run(path: &Path, config: &Config, out: &mut Output) -> anyhow::Result<Verdict> {
+pub(super) fn run(
+    path: &Path,
+    config: &Config,
+    options: &Options,
+    out: &mut Output,
+) -> anyhow::Result<Verdict> {
     let text = files::read(path)?;
     let source = source::parse(&text, path)?;
     anyhow::ensure!(!source.is_empty(), "{} lists no providers", files::name(path));
@@ -55,6 +63,12 @@ pub(super) fn run(path: &Path, config: &Config, out: &mut Output) -> anyhow::Res
         }
     }
     audit.ok = audit.differences.is_empty();
+    if audit.compared == 0
+        && let Some(finding) = options.nothing_checked("the source lists none of the models")
+    {
+        report::finding(&finding, &mut Output::stderr());
+        audit.ok = false;
+    }
     if out.is_json() {
         out.json(&audit)?;
     } else {

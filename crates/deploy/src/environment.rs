@@ -1,14 +1,15 @@
 use std::fmt;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use opengeni_config::input::Map;
 use opengeni_config::input::text::quote;
 use opengeni_config::settings::Variable;
 use opengeni_config::{Diagnostic, Env};
 
-use super::{Layer, Place, is_secret_name};
 use crate::codes;
+use crate::env_file::EnvFile;
 use crate::findings::Findings;
+use crate::source::{Place, Source};
 
 /// The variables of one process, and where each came from.
 #[derive(Default)]
@@ -25,9 +26,9 @@ pub(crate) struct Environment {
 
 /// A ConfigMap or a Secret.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct StoreName {
-    pub(super) is_secret: bool,
-    pub(super) name: Rc<str>,
+pub(crate) struct StoreName {
+    pub(crate) is_secret: bool,
+    pub(crate) name: Arc<str>,
 }
 
 impl fmt::Display for StoreName {
@@ -37,10 +38,10 @@ impl fmt::Display for StoreName {
 }
 
 #[derive(Clone)]
-pub(super) struct Origin {
-    pub(super) place: Place,
-    pub(super) store: Option<StoreName>,
-    pub(super) embeds_secret: bool,
+pub(crate) struct Origin {
+    pub(crate) place: Place,
+    pub(crate) store: Option<StoreName>,
+    pub(crate) embeds_secret: bool,
 }
 
 impl Origin {
@@ -51,16 +52,16 @@ impl Origin {
 }
 
 impl Environment {
-    pub(super) fn of(env: Env) -> Self {
+    pub(crate) fn of(env: Env) -> Self {
         Self { env, ..Self::default() }
     }
 
-    pub(super) fn for_workload(name: String, namespace: Option<&str>) -> Self {
+    pub(crate) fn for_workload(name: String, namespace: Option<&str>) -> Self {
         Self { workload: Some(name), namespace: namespace.map(str::to_owned), ..Self::default() }
     }
 
     /// Sets a variable, and says so if that hides another value of a setting.
-    pub(super) fn set(&mut self, name: &str, value: &str, origin: Origin, findings: &mut Findings) {
+    pub(crate) fn set(&mut self, name: &str, value: &str, origin: Origin, findings: &mut Findings) {
         let is_changed = self.env.non_blank(name).is_some_and(|earlier| earlier != value);
         if let Some(earlier) =
             self.origins.get(name).filter(|_| is_changed && Variable::named(name).is_some())
@@ -86,19 +87,19 @@ impl Environment {
         self.unknown.swap_remove(name);
     }
 
-    pub(super) fn add_layers(&mut self, layers: &[Layer], findings: &mut Findings) {
+    pub(crate) fn add_layers(&mut self, layers: &[Layer], findings: &mut Findings) {
         for (name, (value, origin)) in layers.iter().flat_map(|layer| layer.entries(None)) {
             self.set(name, value, origin, findings);
         }
     }
 
-    pub(super) fn set_unknown(&mut self, name: &str, supplier: String) {
+    pub(crate) fn set_unknown(&mut self, name: &str, supplier: String) {
         self.env.set(name, "");
         self.origins.swap_remove(name);
         self.unknown.insert(name.to_owned(), supplier);
     }
 
-    pub(super) fn add_unseen_source(&mut self, store: &StoreName) {
+    pub(crate) fn add_unseen_source(&mut self, store: &StoreName) {
         self.unseen = Some(store.to_string());
     }
 
@@ -127,7 +128,7 @@ impl Environment {
     }
 
     /// Whether a value that `name` is copied into becomes a secret.
-    pub(super) fn is_sensitive(&self, name: &str) -> bool {
+    pub(crate) fn is_sensitive(&self, name: &str) -> bool {
         let store = self.origins.get(name).and_then(|origin| origin.store.as_ref());
         let is_kept_secret =
             store.is_some_and(|store| store.is_secret) && Variable::named(name).is_none();
@@ -151,9 +152,15 @@ impl Environment {
     }
 }
 
+/// An env file, parsed.
+pub(crate) struct Layer {
+    pub(crate) source: Source,
+    pub(crate) file: EnvFile,
+}
+
 /// `store` is the Secret that the file stands in for, if any.
 impl Layer {
-    pub(super) fn entries(
+    pub(crate) fn entries(
         &self,
         store: Option<&StoreName>,
     ) -> impl Iterator<Item = (&str, (&str, Origin))> {
@@ -163,11 +170,20 @@ impl Layer {
             .filter_map(move |name| Some((name.as_str(), self.get(name, store)?)))
     }
 
-    pub(super) fn get(&self, name: &str, store: Option<&StoreName>) -> Option<(&str, Origin)> {
+    pub(crate) fn get(&self, name: &str, store: Option<&StoreName>) -> Option<(&str, Origin)> {
         let assignment = self.file.variables.get(name)?;
-        let place = Place { file: Rc::clone(&self.name), line: assignment.line };
+        let place = self.source.place(assignment.line);
         let origin =
             Origin { place, store: store.cloned(), embeds_secret: assignment.embeds_secret };
         Some((assignment.value.expose(), origin))
     }
+}
+
+/// Whether a variable, one of OpenGeni's or not, is likely to hold a secret.
+pub(crate) fn is_secret_name(name: &str) -> bool {
+    let words = ["KEY", "PASS", "SECRET", "TOKEN"];
+    Variable::named(name).map_or_else(
+        || words.iter().any(|word| name.to_uppercase().contains(word)),
+        |it| it.is_secret,
+    )
 }

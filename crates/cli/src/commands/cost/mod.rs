@@ -1,3 +1,5 @@
+mod usage_log;
+
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
@@ -5,14 +7,15 @@ use clap::ArgGroup;
 use opengeni_config::Config;
 use opengeni_config::catalog::Catalog;
 use opengeni_config::contracts::Metering;
+use opengeni_config::input::Code;
 use opengeni_config::pricing::{CostError, Micros, Rates, Schedule, Tokens};
 use serde_json::json;
 
-use super::usage_log;
-use crate::loaded::unknown_model;
+use crate::codes;
+use crate::load::unknown_model;
+use crate::options::Options;
 use crate::output::{Output, thousands};
-use crate::{Fault, Verdict, codes};
-use opengeni_config::input::Code;
+use crate::verdict::{Fault, Verdict};
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("what").args(["input", "output", "usage"]).multiple(true).required(true))]
@@ -35,7 +38,7 @@ pub(crate) struct Args {
 }
 
 /// The schedules that calls are priced at.
-pub(super) struct Tariffs<'a> {
+struct Tariffs<'a> {
     catalog: &'a Catalog,
     free: Schedule,
 }
@@ -48,7 +51,7 @@ impl<'a> Tariffs<'a> {
     }
 
     /// A model's id and schedule. One that is no longer on offer may still have a price.
-    pub(super) fn find<'n>(
+    fn find<'n>(
         &'n self,
         name: &'n str,
     ) -> Result<(&'n str, &'n Schedule), (&'static Code, Fault)> {
@@ -73,10 +76,15 @@ impl<'a> Tariffs<'a> {
     }
 }
 
-pub(crate) fn run(args: &Args, config: &Config, out: &mut Output) -> anyhow::Result<Verdict> {
+pub(crate) fn run(
+    args: &Args,
+    config: &Config,
+    options: &Options,
+    out: &mut Output,
+) -> anyhow::Result<Verdict> {
     let tariffs = Tariffs::new(config)?;
     if let Some(path) = &args.usage {
-        return usage_log::run(path, args.model.as_deref(), &tariffs, out);
+        return usage_log::run(path, args.model.as_deref(), &tariffs, options, out);
     }
     let tokens = Tokens { input: args.input, cached: args.cached, output: args.output };
     ensure!(tokens.cached <= tokens.input, "--cached is a part of --input, so it cannot be larger");

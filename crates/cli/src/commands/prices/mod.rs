@@ -7,10 +7,10 @@ mod source;
 
 use std::path::PathBuf;
 
-use crate::Verdict;
-use crate::args::Inputs;
-use crate::loaded::with_service;
+use crate::load::with_workload;
+use crate::options::Options;
 use crate::output::Output;
+use crate::verdict::Verdict;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -23,11 +23,15 @@ pub(crate) enum Command {
     },
 }
 
-pub(crate) fn run(command: &Command, inputs: &Inputs, out: &mut Output) -> anyhow::Result<Verdict> {
+pub(crate) fn run(
+    command: &Command,
+    options: &Options,
+    out: &mut Output,
+) -> anyhow::Result<Verdict> {
     match command {
         Command::Import(args) => import::run(args, out),
         Command::Audit { file } => {
-            with_service(inputs, out, |it, out| audit::run(file, &it.config, out))
+            with_workload(options, out, |it, out| audit::run(file, it.config(), options, out))
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Spellings beyond those in `fixtures/operator/dotenv.jsonl`, which the command's tests run.
 
-use opengeni_input::dotenv::{EnvFile, EnvFiles};
+use opengeni_deploy::env_file::{EnvFile, EnvFiles};
 use proptest::prelude::*;
 
 fn read(text: &str) -> EnvFile {

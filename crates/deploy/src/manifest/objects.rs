@@ -1,22 +1,23 @@
 //! Finds the ConfigMaps, Secrets and containers in Kubernetes manifests.
 
 use std::borrow::Cow;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use opengeni_config::input::Map;
 
-use super::environment::StoreName;
 use super::yaml::{self, Yaml};
-use super::{Place, Source};
+use crate::environment::StoreName;
+use crate::error::InputError;
+use crate::source::{Place, Source};
 
 /// Where a kind of workload keeps its pod: a Deployment and the like, a `CronJob`, a bare Pod.
 const POD_PATHS: [&[&str]; 3] =
     [&["spec", "template"], &["spec", "jobTemplate", "spec", "template"], &[]];
 
 pub(super) struct Manifest {
-    pub(super) name: Rc<str>,
+    pub(super) name: Arc<str>,
     documents: Vec<Yaml>,
 }
 
@@ -47,12 +48,12 @@ pub(super) struct Stored<'a> {
 }
 
 impl Manifest {
-    pub(super) fn parse(source: &Source) -> anyhow::Result<Self> {
-        Ok(Self { name: Rc::clone(&source.name), documents: yaml::documents(source)? })
+    pub(super) fn parse(source: &Source) -> Result<Self, InputError> {
+        Ok(Self { name: Arc::clone(&source.name), documents: yaml::documents(source)? })
     }
 
     pub(super) fn place(&self, node: &Yaml) -> Place {
-        Place { file: Rc::clone(&self.name), line: node.line }
+        Place { file: Arc::clone(&self.name), line: node.line }
     }
 
     /// Each document, and each item of a `List` as `kubectl get` prints one.

@@ -11,8 +11,9 @@ use serde::Serialize;
 
 use super::convert::{Boundary, Converter, Loss};
 use super::source::{self, Limit, Model, Provider};
+use crate::files;
 use crate::output::{Output, count, escape_in_json, list, note, say};
-use crate::{Verdict, files};
+use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {

@@ -1,0 +1,45 @@
+//! The kinds of finding about env files, manifests and where values come from.
+
+opengeni_config::input::codes! {
+    /// A line of an env file is not `NAME=value`, a comment or blank.
+    ENV_SYNTAX = Error("env-syntax", "write NAME=value, and put a value that spans lines in quotes");
+
+    /// An env file gives one name two different values. The last one wins.
+    ENV_DUPLICATE = Warning("env-duplicate", "remove one of the two lines");
+
+    /// A `$` reference in an env file names nothing that an earlier line sets, so it stands for
+    /// nothing. A password with a `$` in it is the usual cause.
+    ENV_UNSET_REFERENCE = Warning("env-unset-reference", "set the name on an earlier line, or write \\$ for a dollar sign");
+
+    /// A line of an env file means one thing to bash and another to Bun, so the value depends on
+    /// how the service is started.
+    ENV_AMBIGUOUS = Warning("env-ambiguous", "write the finished value, in double quotes and with \\$ for a dollar sign in it");
+
+    /// A Secret gives a setting one value, and a later source gives it another, which wins.
+    /// OpenGeni's Helm chart lists its ConfigMap after the operator's Secret, so the chart's defaults
+    /// beat the Secret.
+    SHADOWED_SECRET = Warning("shadowed-secret", "set it in the chart's values instead, or remove it from the Secret");
+
+    /// Two sources give a setting different values, and the later one wins. That is often the point
+    /// of having two.
+    SHADOWED = Note("shadowed", "remove the earlier value if it is no longer meant");
+
+    /// A value is not in the manifest: it comes from a Secret or ConfigMap that is managed elsewhere,
+    /// or from the running pod. Rules that need it are not checked.
+    UNKNOWN_VALUE = Note("unknown-value", "pass the missing values with --env-file to check them too");
+
+    /// A container takes a variable from a key that its Secret or ConfigMap does not have, or that
+    /// is not base64 in a Secret's `data`. The pod will not start.
+    BROKEN_REFERENCE = Error("broken-reference", "correct the key, or mark the reference `optional: true`");
+
+    /// A container's value has `$(NAME)`, and nothing before it sets that name. Kubernetes leaves the
+    /// text as it is.
+    UNRESOLVED_REFERENCE = Warning("unresolved-reference", "set the name earlier in `env`, or write $$( for the text itself");
+
+    /// A container's variables are not written as Kubernetes wants them: a value is a YAML number or
+    /// boolean, `env` is not a list, or an entry has a stray key or both `value` and `valueFrom`.
+    INVALID_MANIFEST = Error("invalid-manifest", "write each entry as `- name: …` with a `value` in quotes, as Helm's `quote` gives");
+
+    /// Two workloads define a model differently, so a turn that one accepts fails on the other.
+    WORKLOADS_DISAGREE = Warning("workloads-disagree", "give the API and every worker the same model, price and context settings");
+}

@@ -1,0 +1,145 @@
+//! Diagnostics together with the places in the operator's files that they are about.
+
+use opengeni_config::input::{Code, Map, Set};
+use opengeni_config::{Diagnostic, Severity};
+use serde::Serialize;
+
+use crate::source::Place;
+
+const MAX_PLACES: usize = 12;
+const MAX_OF_A_SEVERITY: usize = 1_000;
+
+/// A diagnostic, with where it stands and the workloads that have it.
+#[derive(Clone, Debug, Serialize)]
+pub struct Finding {
+    #[serde(flatten)]
+    diagnostic: Diagnostic,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    location: Option<Place>,
+    #[serde(skip)]
+    places: Set<(Place, String)>,
+    #[serde(skip_serializing_if = "Set::is_empty")]
+    workloads: Set<String>,
+}
+
+impl Finding {
+    /// What is wrong.
+    pub fn diagnostic(&self) -> &Diagnostic {
+        &self.diagnostic
+    }
+
+    /// The place of the first variable that has one.
+    pub fn location(&self) -> Option<&Place> {
+        self.location.as_ref()
+    }
+
+    /// The first 12 places, each with a label for what stands there, which may be empty.
+    pub fn places(&self) -> impl Iterator<Item = (&Place, &str)> {
+        self.places.iter().map(|(place, label)| (place, label.as_str()))
+    }
+
+    /// The workloads that have it. There are none without a manifest.
+    pub fn workloads(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.workloads.iter().map(String::as_str)
+    }
+}
+
+impl From<Diagnostic> for Finding {
+    /// A finding that has no place.
+    fn from(diagnostic: Diagnostic) -> Self {
+        Self { diagnostic, location: None, places: Set::default(), workloads: Set::default() }
+    }
+}
+
+/// A kind of finding that the operator has accepted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Allowance {
+    /// The kind.
+    pub code: &'static Code,
+    /// Narrows it to the findings that name this variable.
+    pub variable: Option<String>,
+}
+
+impl Allowance {
+    /// Whether `diagnostic` is of the accepted kind.
+    pub fn covers(&self, diagnostic: &Diagnostic) -> bool {
+        diagnostic.code().name == self.code.name
+            && self.variable.as_ref().is_none_or(|name| diagnostic.variables().contains(name))
+    }
+}
+
+/// Each finding once, however many workloads share it. It keeps 1,000 of each severity.
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
+    allowed: Vec<Allowance>,
+    by_diagnostic: Map<(Diagnostic, Option<Place>), Finding>,
+    kept: [usize; 3],
+    omitted: usize,
+}
+
+impl Findings {
+    /// An error is kept whatever `allowed` says.
+    pub(crate) fn allowing(allowed: &[Allowance]) -> Self {
+        Self { allowed: allowed.to_vec(), ..Self::default() }
+    }
+
+    /// Each of `places` comes with what stands there.
+    pub(crate) fn add(
+        &mut self,
+        diagnostic: Diagnostic,
+        places: Vec<(Place, String)>,
+        workload: Option<&str>,
+    ) {
+        let severity = diagnostic.severity();
+        if severity != Severity::Error && self.allowed.iter().any(|it| it.covers(&diagnostic)) {
+            return;
+        }
+        let location = places.first().map(|(place, _)| place.clone());
+        // Workloads repeat a value on lines of their own, and that is still one finding.
+        let key = (diagnostic.clone(), location.clone().filter(|_| workload.is_none()));
+        let kept = &mut self.kept[severity as usize];
+        if !self.by_diagnostic.contains_key(&key) {
+            if *kept == MAX_OF_A_SEVERITY {
+                self.omitted += 1;
+                return;
+            }
+            *kept += 1;
+        }
+        let finding =
+            self.by_diagnostic.entry(key).or_insert(Finding { location, ..diagnostic.into() });
+        finding.places.extend(places.into_iter().take(MAX_PLACES - finding.places.len()));
+        finding.workloads.extend(workload.map(str::to_owned));
+    }
+
+    /// Counts findings that a reader below did not keep.
+    pub(crate) fn omit(&mut self, count: usize) {
+        self.omitted += count;
+    }
+
+    /// How many of `severity` were kept.
+    pub fn count(&self, severity: Severity) -> usize {
+        self.kept[severity as usize]
+    }
+
+    /// How many findings, at the least, were not kept.
+    pub fn omitted(&self) -> usize {
+        self.omitted
+    }
+
+    /// Whether the deployment fails to load.
+    pub fn has_errors(&self) -> bool {
+        self.count(Severity::Error) > 0
+    }
+
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.by_diagnostic.is_empty()
+    }
+
+    /// Errors first, then warnings and notes, each in the order found.
+    pub fn sorted(&self) -> Vec<&Finding> {
+        let mut findings: Vec<_> = self.by_diagnostic.values().collect();
+        findings.sort_by_key(|finding| finding.diagnostic.severity());
+        findings
+    }
+}

@@ -1,0 +1,104 @@
+//! Settings as they may be printed.
+
+use opengeni_config::catalog::{Catalog, Model};
+use opengeni_config::pricing::Schedule;
+use opengeni_config::settings::names::*;
+use opengeni_config::settings::{Value as Setting, Variable};
+use opengeni_config::{Config, Env, Secret};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::workload::Workload;
+
+/// A setting's effective value, with its secrets masked, and where it came from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Shown {
+    /// The value, or a word in angle brackets for one that is secret, invalid or unknown.
+    pub value: Value,
+    /// Where it came from, such as `prod.env:3` or `default`.
+    pub source: String,
+    /// Whether it does not keep its default.
+    #[serde(skip)]
+    pub is_set: bool,
+}
+
+impl Workload {
+    /// A setting as it may be printed.
+    pub fn show(&self, variable: &Variable) -> Shown {
+        if let Some(supplier) = self.supplier(variable.name) {
+            return Shown { value: json!("<unknown>"), source: supplier.to_owned(), is_set: true };
+        }
+        let is_set =
+            |name: &&str| self.rejected.contains(*name) || self.env().non_blank(name).is_some();
+        let Some(name) = variable.names().find(is_set) else {
+            let source = match self.may_supply(variable.name) {
+                Some(source) => format!("unknown: the default, unless {source} sets it"),
+                None => "default".to_owned(),
+            };
+            return Shown { value: effective(self.config(), variable), source, is_set: false };
+        };
+        let value = if self.rejected.contains(name) {
+            json!("<invalid>")
+        } else if self.is_masked(name) || repeats_a_secret(name, self.env()) {
+            json!(Secret::MASK)
+        } else {
+            match self.config().settings().get(variable.name) {
+                // Some URLs go unchecked until they are used, and this may be a key in the wrong place.
+                Some(Setting::Url(url))
+                    if name != OPENGENI_TEMPORAL_HOST && url.parse().is_none() =>
+                {
+                    json!("<not a URL>")
+                }
+                _ => effective(self.config(), variable),
+            }
+        };
+        let alias = if name == variable.name { String::new() } else { format!(", as {name}") };
+        Shown { value, source: self.environment.source(name) + &alias, is_set: true }
+    }
+}
+
+/// As when a store's user name and password are the same word.
+fn repeats_a_secret(name: &str, env: &Env) -> bool {
+    let mut secrets = Variable::all().filter(|it| it.is_secret).filter_map(|it| it.find(env));
+    secrets.any(|(_, secret)| env.get(name) == Some(secret))
+}
+
+/// The settings hold the registry and the price tables as text, so those come from their readers.
+fn effective(config: &Config, variable: &Variable) -> Value {
+    match variable.name {
+        OPENGENI_MODEL_PROVIDERS_JSON => registry(config.catalog()),
+        OPENGENI_MODEL_PRICING_JSON => {
+            let rates = |model: &str| {
+                json!(config.catalog().prices().get(model).map(Schedule::default_rates))
+            };
+            let overrides = &config.settings().models.price_overrides;
+            overrides
+                .read(|table| {
+                    table
+                        .entries()
+                        .into_iter()
+                        .flatten()
+                        .map(|(model, _)| (model, rates(model)))
+                        .collect()
+                })
+                .into_value()
+                .unwrap_or_default()
+        }
+        OPENGENI_SANDBOX_WARM_RATE_MICROS_PER_SECOND_JSON => json!(config.warm_rates()),
+        name => json!(config.settings().get(name)),
+    }
+}
+
+/// The registry's providers, each with the ids of its models.
+fn registry(catalog: &Catalog) -> Value {
+    let declared = catalog.models().chunk_by(|a, b| a.provider().id() == b.provider().id());
+    let entry = |models: &[Model]| {
+        let mut provider = json!(Some(models.first()?.provider()).filter(|it| !it.is_built_in())?);
+        let derived = ["billing", "builtin", "credentialSource"];
+        provider.as_object_mut()?.retain(|key, _| !derived.contains(&key.as_str()));
+        provider["models"] = models.iter().map(|model| model.id().as_str()).collect();
+        Some(provider)
+    };
+    declared.filter_map(entry).collect()
+}

@@ -1,0 +1,81 @@
+//! The text of a file, and places in it.
+
+use std::fmt;
+use std::sync::Arc;
+
+/// The most bytes that a file may hold.
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// A file's text, and what it is called in messages. `Debug` shows the name only.
+#[derive(Clone)]
+pub struct Source {
+    pub(crate) name: Arc<str>,
+    pub(crate) text: Arc<str>,
+}
+
+impl Source {
+    /// Takes the text as it was saved, with any byte order mark.
+    pub fn new(name: impl Into<Arc<str>>, text: impl Into<Arc<str>>) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+
+    /// What it is called in messages.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Whether it is YAML or JSON rather than an env file. This goes by the content, since
+    /// `<(helm template …)` has no name to go by.
+    pub fn is_manifest(&self) -> bool {
+        let mut lines = self.without_mark().lines().map(str::trim);
+        lines.find(|line| !line.is_empty() && !line.starts_with('#')).is_some_and(|first| {
+            first.starts_with(['-', '{'])
+                || first.split('=').next().is_some_and(|key| key.contains(':'))
+        }) && self.text.contains("kind")
+    }
+
+    pub(crate) fn without_mark(&self) -> &str {
+        self.text.trim_start_matches('\u{feff}')
+    }
+
+    pub(crate) fn place(&self, line: usize) -> Place {
+        Place { file: Arc::clone(&self.name), line }
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Source").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// A line of a file. It prints and serialises as `FILE:LINE`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub(crate) file: Arc<str>,
+    pub(crate) line: usize,
+}
+
+impl Place {
+    /// The file's name.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The line number, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+impl serde::Serialize for Place {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
