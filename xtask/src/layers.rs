@@ -1,5 +1,7 @@
 //! Keeps dependencies pointing one way, and the libraries light.
 
+use std::collections::BTreeSet;
+
 use anyhow::ensure;
 
 use crate::{cargo, output};
@@ -35,6 +37,10 @@ const LAYERS: &[(&str, &[&str])] = &[
 /// No library brings these in unless a feature asks for them.
 const HEAVY: &[&str] = &["clap", "schemars", "temporalio-client", "tokio", "tonic"];
 
+/// A service that only prices calls, or only reads policies, should not wait for a long build.
+const LIGHT: &[&str] = &["input", "contracts", "pricing"];
+const MAX_LIGHT_CRATES: usize = 25;
+
 pub(crate) fn run() -> anyhow::Result<()> {
     let mut faults = Vec::new();
     for entry in crate::root().join("crates").read_dir()? {
@@ -48,7 +54,7 @@ pub(crate) fn run() -> anyhow::Result<()> {
             faults.extend(check(
                 &name,
                 &tree("--all-features --edges normal,build,dev")?,
-                &tree("--edges normal")?,
+                &tree("--edges normal,build")?,
             ));
         }
     }
@@ -65,7 +71,14 @@ fn check(name: &str, possible: &str, usual: &str) -> Vec<String> {
     let ours = packages(possible).filter_map(|package| package.strip_prefix("opengeni-"));
     let upward = ours.filter(|other| *other != name && !below.contains(other));
     let heavy = packages(usual).filter(|package| HEAVY.contains(package));
-    upward.chain(heavy).map(|other| format!("{name} must not depend on {other}")).collect()
+    let count = packages(usual).collect::<BTreeSet<_>>().len();
+    let too_many = (LIGHT.contains(&name) && count > MAX_LIGHT_CRATES)
+        .then(|| format!("{name} builds {count} crates, and may build {MAX_LIGHT_CRATES}"));
+    upward
+        .chain(heavy)
+        .map(|other| format!("{name} must not depend on {other}"))
+        .chain(too_many)
+        .collect()
 }
 
 fn packages(tree: &str) -> impl Iterator<Item = &str> {
@@ -86,6 +99,11 @@ mod tests {
         assert_eq!(
             faults,
             ["pricing must not depend on settings", "pricing must not depend on tokio"]
+        );
+        let many: Vec<_> = (0..26).map(|number| format!("crate{number} v1")).collect();
+        assert_eq!(
+            check("pricing", "", &many.join("\n")),
+            ["pricing builds 26 crates, and may build 25"]
         );
         assert_eq!(check("extras", "", ""), ["extras has no place in the layers"]);
     }
