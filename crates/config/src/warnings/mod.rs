@@ -40,10 +40,13 @@ pub(crate) fn check(
             None if catalog.reads_key_from(name) => {
                 values::check_key(name, text, is_deployed, report)
             }
-            None if spelling::looks_like_ours(name) && !in_use.contains(name) => {
-                spelling::check(name, text, release, report);
+            None => {
+                values::check_foreign(name, text, env, report);
+                if spelling::looks_like_ours(name) && !in_use.contains(name) {
+                    spelling::check(name, text, release, report);
+                }
             }
-            _ => {}
+            Some(_) => {}
         }
     }
     addresses::check(env, settings, catalog, report);

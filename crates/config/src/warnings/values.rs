@@ -1,6 +1,6 @@
 //! Values that a tool bent on their way into the environment, or that nobody filled in.
 
-use opengeni_input::{Code, Diagnostic, Report, js};
+use opengeni_input::{Code, Diagnostic, Env, Report, js};
 use opengeni_settings::names::*;
 use opengeni_settings::{Kind, Swallowed, Variable};
 
@@ -63,6 +63,18 @@ pub(super) fn check_key(name: &str, text: &str, is_deployed: bool, report: &mut 
         .or_else(|| placeholder(None, text).filter(|_| is_deployed));
     if let Some(fault) = fault {
         distrust(fault.about(name), report);
+    }
+}
+
+/// Reports a variable that is none of OpenGeni's business, if a setting was lost in its value.
+pub(super) fn check_foreign(name: &str, text: &str, env: &Env, report: &mut Report) {
+    // A launcher may record its own command line, whose assignments did take effect.
+    let is_lost = |found: &Swallowed| found.setting.is_some_and(|it| it.find(env).is_none());
+    if text.contains("OPENGENI_")
+        && let Some(found) = Swallowed::all(text).find(is_lost)
+    {
+        // Not `distrust`: only so many variables are read, but there can be any number of these.
+        report.push(found.finding(&codes::SWALLOWED_ASSIGNMENT).about(name));
     }
 }
 
