@@ -83,6 +83,12 @@ fn a_rule_tells_what_it_wants_from_what_brings_it_into_play() {
 }
 
 #[test]
+fn every_faulty_entry_of_a_tool_list_is_found() {
+    let found = findings(&[LATER, "ALLOWED_FIRST_PARTY_MCP_TOOLS=goal_set,goal_set,nope"]);
+    assert_eq!(found.iter().map(Diagnostic::path).collect::<Vec<_>>(), ["/1", "/2"]);
+}
+
+#[test]
 fn leases_that_load_alone_still_follow_the_modal_timeout() {
     let variables = [LATER, "SANDBOX_BACKEND=modal", "MODAL_TIMEOUT_SECONDS=601"];
     let leases = Leases::load(&env(&variables)).unwrap();

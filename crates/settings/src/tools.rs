@@ -92,22 +92,23 @@ impl Format for Vec<FirstPartyTool> {
     }
 }
 
-/// Stops at the first faulty entry.
 fn read_tools<'a>(names: impl Iterator<Item = Option<&'a str>>) -> Reading<Vec<FirstPartyTool>> {
     let mut tools = Vec::new();
-    for (index, name) in names.enumerate() {
+    let fault = |(index, name): (usize, Option<&str>)| {
         let error = match name.and_then(|name| name.parse().ok()) {
             Some(tool) if tools.contains(&tool) => invalid("a tool that is not yet in the list")
                 .with_hint(format!("list `{tool}` once")),
             Some(tool) => {
                 tools.push(tool);
-                continue;
+                return None;
             }
             None => invalid("the name of one of OpenGeni's own tools").with_hint(correction(name)),
         };
-        return Reading::refused(error.at(format!("/{index}")));
-    }
-    Reading::of(tools)
+        Some(error.at(format!("/{index}")))
+    };
+    // A report keeps no more than this about one value.
+    let errors: Vec<_> = names.enumerate().filter_map(fault).take(100).collect();
+    errors.into_iter().fold(Reading::of(tools), Reading::with)
 }
 
 fn correction(name: Option<&str>) -> String {

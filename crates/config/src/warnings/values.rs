@@ -73,7 +73,6 @@ pub(super) fn check_foreign(name: &str, text: &str, env: &Env, report: &mut Repo
     if text.contains("OPENGENI_")
         && let Some(found) = Swallowed::all(text).find(is_lost)
     {
-        // Not `distrust`: only so many variables are read, but there can be any number of these.
         report.push(found.finding(&codes::SWALLOWED_ASSIGNMENT).about(name));
     }
 }
