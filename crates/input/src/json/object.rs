@@ -1,5 +1,7 @@
 //! Objects with a fixed set of keys.
 
+use smallvec::SmallVec;
+
 use super::tree::Token;
 use super::{Node, Read, Reported};
 use crate::{Diagnostic, codes, text};
@@ -52,6 +54,10 @@ impl Keys {
         self.is_closed
     }
 
+    fn knows(self, key: &str) -> bool {
+        self.known.contains(&key) || self.added.contains(&key)
+    }
+
     fn all(self) -> impl Iterator<Item = &'static str> {
         self.known.iter().chain(self.added).copied()
     }
@@ -62,6 +68,8 @@ impl Keys {
 pub struct Object<'a> {
     node: Node<'a>,
     keys: Keys,
+    /// The entries that have one of `keys`, as written.
+    entries: SmallVec<[(&'a str, Node<'a>); 8]>,
     /// The keys that were meant by those that are misspelt.
     misspelt: Vec<(&'static str, Reported)>,
 }
@@ -72,8 +80,17 @@ impl<'a> Node<'a> {
         if !matches!(self.token(), Token::Object { .. }) {
             return Err(self.wrong_type("an object"));
         }
-        let mut object = Object { node: self, keys, misspelt: Vec::new() };
-        if self.pairs().any(|(key, _)| !object.expects(key)) {
+        let mut object =
+            Object { node: self, keys, entries: SmallVec::new(), misspelt: Vec::new() };
+        let mut has_stray_keys = false;
+        for (key, value) in self.pairs() {
+            if keys.knows(key) {
+                object.entries.push((key, value));
+            } else {
+                has_stray_keys = true;
+            }
+        }
+        if has_stray_keys {
             object.report_stray_keys();
         }
         Ok(object)
@@ -96,16 +113,19 @@ impl<'a> Object<'a> {
         self.find(key)?.map(read).transpose()
     }
 
+    #[inline]
     fn find(&self, key: &str) -> Read<Option<Node<'a>>> {
         debug_assert!(self.expects(key), "`{key}` is not among the object's keys");
         match self.misspelt.iter().find(|(meant, _)| *meant == key) {
             Some((_, reported)) => Err(*reported),
-            None => Ok(self.node.get(key).filter(|_| !self.keys.ignored.contains(&key))),
+            None => {
+                Ok(self.entries.iter().rfind(|(name, _)| *name == key).map(|(_, value)| *value))
+            }
         }
     }
 
     fn expects(&self, key: &str) -> bool {
-        [self.keys.known, self.keys.added, self.keys.ignored].iter().any(|keys| keys.contains(&key))
+        self.keys.knows(key) || self.keys.ignored.contains(&key)
     }
 
     #[cold]
