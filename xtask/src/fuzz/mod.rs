@@ -18,7 +18,7 @@ use crate::reference::Reference;
 use crate::{eval, parity};
 
 const BATCH: usize = 2_000;
-const MAX_SHRUNK: usize = 10;
+const MAX_SHRUNK: usize = 5;
 
 enum Verdict {
     Agreed(&'static str),

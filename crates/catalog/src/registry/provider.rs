@@ -48,10 +48,9 @@ impl Registry<'_> {
             refuse_credentials(node);
             (Ok(None), Ok(Fields::default()), Ok(Fields::default()))
         } else {
-            let is_exempt = |kind| {
-                kind == ProviderKind::CodexSubscription && !self.defaults.features().codex_needs_key
-            };
-            let needs_key = kind.is_ok_and(|kind| !is_exempt(kind));
+            let needs_key = kind == Ok(ProviderKind::ApiKey)
+                || (kind == Ok(ProviderKind::CodexSubscription)
+                    && self.defaults.features().codex_needs_key);
             (self.read_key(node, object, needs_key), Fields::headers(object), Fields::query(object))
         };
 
@@ -79,17 +78,17 @@ impl Registry<'_> {
 
     fn read_kind(&self, node: Node<'_>) -> Read<ProviderKind> {
         let kind: ProviderKind = self.defaults.release.read_word(node)?;
-        if kind.is_declarable() {
-            return Ok(kind);
+        if !kind.is_declarable() {
+            node.flag_with(&INVALID_FIELD, |code| {
+                Diagnostic::new(
+                    code,
+                    [],
+                    format!("is `{kind}`, which only OpenGeni itself may declare"),
+                )
+                .with_hint("write `api-key`, `anonymous` or `codex-subscription`")
+            });
         }
-        Err(node.refuse_with(&INVALID_FIELD, |code| {
-            Diagnostic::new(
-                code,
-                [],
-                format!("is `{kind}`, which only OpenGeni itself may declare"),
-            )
-            .with_hint("write `api-key`, `anonymous` or `codex-subscription`")
-        }))
+        Ok(kind)
     }
 
     fn read_key(
