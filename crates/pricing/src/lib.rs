@@ -30,6 +30,8 @@ pub use micros::Micros;
 pub use opengeni_contracts::{Id, InvalidValue, Release};
 pub use price_list::PriceList;
 pub use schedule::{Rates, Schedule, Tier};
+#[doc(hidden)]
+pub use usage::LoggedUsage;
 pub use usage::{GatewayBill, MalformedUsage, Reply, Tokens, Usage};
 pub use video::{Resolution, VideoRates};
 pub use warm::WarmRates;

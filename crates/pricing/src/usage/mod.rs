@@ -1,8 +1,10 @@
 //! The tokens that a provider reports.
 
 mod field;
+mod logged;
 mod package;
 mod reply;
+mod unpriced;
 mod worker;
 mod written;
 
@@ -10,6 +12,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use smallvec::SmallVec;
 
 use field::Field;
+pub use logged::LoggedUsage;
 pub use reply::{GatewayBill, Reply};
 
 /// The tokens of one request to a provider.

@@ -55,24 +55,25 @@ impl Reply {
 
     fn new(parts: Field<Parts>) -> Result<Self, MalformedUsage> {
         let Field::Value(parts) = parts else { return Err(NOT_A_REPLY) };
+        Ok(Self::of(&parts, worker::meter(parts.usage.value())?))
+    }
+
+    pub(super) fn of(parts: &Parts, usage: Option<Metered>) -> Self {
         let nested = |keys| either(&parts.provider_data, keys);
         let metadata = parts.metadata.iter().find(|value| !value.is_null());
         let metadata =
             metadata.unwrap_or_else(|| nested(&["provider_metadata", "providerMetadata"]));
-        let tier = parts.service_tier.into_iter().find(Field::is_filled);
-        let tier = tier
-            .as_ref()
-            .and_then(Field::value)
-            .map(AsRef::as_ref)
-            .filter(|it: &&str| !it.is_empty());
+        let tier = parts.service_tier.iter().find(|tier| tier.is_filled());
+        let tier =
+            tier.and_then(Field::value).map(AsRef::as_ref).filter(|it: &&str| !it.is_empty());
         let tier = tier.or_else(|| {
             nested(&["service_tier", "serviceTier"]).as_str().filter(|it| !it.is_empty())
         });
-        Ok(Self {
-            usage: worker::meter(&parts.usage)?,
+        Self {
+            usage,
             gateway_bill: GatewayBill::read(&metadata["gateway"]),
             service_tier: tier.map(Box::from),
-        })
+        }
     }
 
     /// Whether the provider said how many tokens it used.
@@ -143,14 +144,14 @@ fn either<'a>(object: &'a Value, keys: &[&str]) -> &'a Value {
 
 /// The keys of a reply that matter here. An array has the snake-case spelling first.
 #[derive(Default)]
-struct Parts {
-    usage: Field<Written>,
+pub(super) struct Parts {
+    pub(super) usage: Field<Written>,
     metadata: [Value; 2],
     provider_data: Value,
     service_tier: [Field<Box<str>>; 2],
 }
 
-enum Key {
+pub(super) enum Key {
     Usage,
     Metadata(usize),
     ProviderData,
@@ -175,14 +176,28 @@ impl Shape for Parts {
     fn from_object<'de, A: MapAccess<'de>>(mut object: A) -> Result<Option<Self>, A::Error> {
         let mut parts = Self::default();
         while let Some(key) = object.next_key::<Field<Key>>()? {
-            match key.value() {
-                Some(Key::Usage) => parts.usage = object.next_value()?,
-                Some(&Key::Metadata(at)) => parts.metadata[at] = object.next_value()?,
-                Some(Key::ProviderData) => parts.provider_data = object.next_value()?,
-                Some(&Key::ServiceTier(at)) => parts.service_tier[at] = object.next_value()?,
-                None => _ = object.next_value::<IgnoredAny>()?,
+            match key {
+                Field::Value(key) => parts.read(&key, &mut object)?,
+                _ => _ = object.next_value::<IgnoredAny>()?,
             }
         }
         Ok(Some(parts))
+    }
+}
+
+impl Parts {
+    /// Reads the next value of `object`, which stands under `key`.
+    pub(super) fn read<'de, A: MapAccess<'de>>(
+        &mut self,
+        key: &Key,
+        object: &mut A,
+    ) -> Result<(), A::Error> {
+        match *key {
+            Key::Usage => self.usage = object.next_value()?,
+            Key::Metadata(at) => self.metadata[at] = object.next_value()?,
+            Key::ProviderData => self.provider_data = object.next_value()?,
+            Key::ServiceTier(at) => self.service_tier[at] = object.next_value()?,
+        }
+        Ok(())
     }
 }

@@ -12,6 +12,8 @@ use super::{MalformedUsage, Tokens, Usage};
 /// The worker reads a request in the first two spellings only.
 const REQUEST_SPELLINGS: usize = 2;
 
+pub(super) const NOT_A_COUNT: &str = "is not a whole number from 0 to 1,000,000,000";
+
 /// The usage of one reply.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Metered {
@@ -22,8 +24,8 @@ pub(super) struct Metered {
 }
 
 /// `None` if the reply reports no usage.
-pub(super) fn meter(written: &Field<Written>) -> Result<Option<Metered>, MalformedUsage> {
-    let Some(written) = written.value().filter(|written| written.has_keys) else { return Ok(None) };
+pub(super) fn meter(written: Option<&Written>) -> Result<Option<Metered>, MalformedUsage> {
+    let Some(written) = written.filter(|written| written.has_keys) else { return Ok(None) };
     let listed = written.requests.iter().find(|field| field.is_filled()).and_then(Field::value);
     let requests = Requests(listed.map_or(&[], Vec::as_slice));
 
@@ -63,9 +65,7 @@ fn count(
         (None, Some((key, count)), _) if trusted(count).is_some() => {
             Err(MalformedUsage::new(key, "is hidden by another spelling that is null"))
         }
-        (None, Some((key, _)), _) => {
-            Err(MalformedUsage::new(key, "is not a whole number from 0 to 1,000,000,000"))
-        }
+        (None, Some((key, _)), _) => Err(MalformedUsage::new(key, NOT_A_COUNT)),
         (None, None, Some(meant)) => {
             Err(MalformedUsage::new(meant, "is written in the wrong letter case"))
         }

@@ -5,6 +5,7 @@ use opengeni_input::js;
 use serde::de::{IgnoredAny, MapAccess, SeqAccess};
 
 use super::field::{Field, Shape};
+use super::unpriced::{CacheCount, CacheKey};
 
 /// The worker takes a larger count for a provider's mistake.
 pub(super) const MAX_COUNT: u64 = 1_000_000_000;
@@ -34,11 +35,12 @@ pub(super) struct Written {
     /// The key that a count was meant for, if its own has the wrong letter case.
     pub(super) miscased_input: Option<&'static str>,
     pub(super) miscased_output: Option<&'static str>,
+    pub(super) cache_counts: Vec<CacheCount>,
     pub(super) has_other_keys: bool,
     pub(super) has_keys: bool,
 }
 
-enum Key {
+pub(super) enum Key {
     Input(usize),
     Output(usize),
     Total(usize),
@@ -46,10 +48,15 @@ enum Key {
     Requests(usize),
     MiscasedInput(&'static str),
     MiscasedOutput(&'static str),
+    Cache(CacheKey),
 }
 
 impl Shape for Key {
     fn from_text(key: &str) -> Option<Self> {
+        // Most keys of a log's row are none of these, and show it by their last letter.
+        if !key.ends_with(['s', 'S', 't']) {
+            return None;
+        }
         let place = |names: &[&str]| names.iter().position(|name| *name == key);
         let like = |names: [&'static str; 4]| {
             names.into_iter().find(|name| name.eq_ignore_ascii_case(key))
@@ -61,10 +68,38 @@ impl Shape for Key {
             .or_else(|| place(&REQUESTS).map(Self::Requests))
             .or_else(|| like(INPUT).map(Self::MiscasedInput))
             .or_else(|| like(OUTPUT).map(Self::MiscasedOutput))
+            .or_else(|| CacheKey::of(key).map(Self::Cache))
     }
 }
 
 impl Written {
+    /// Reads the next value of `object`, which stands under `key`.
+    pub(super) fn read<'de, A: MapAccess<'de>>(
+        &mut self,
+        key: Key,
+        object: &mut A,
+    ) -> Result<(), A::Error> {
+        self.has_keys = true;
+        self.has_other_keys |=
+            matches!(key, Key::MiscasedInput(_) | Key::MiscasedOutput(_) | Key::Cache(_));
+        let mut is_filled = || object.next_value::<Option<IgnoredAny>>().map(|it| it.is_some());
+        match key {
+            Key::MiscasedInput(meant) => {
+                self.miscased_input = is_filled()?.then_some(meant).or(self.miscased_input)
+            }
+            Key::MiscasedOutput(meant) => {
+                self.miscased_output = is_filled()?.then_some(meant).or(self.miscased_output)
+            }
+            Key::Input(at) => self.input[at] = object.next_value()?,
+            Key::Output(at) => self.output[at] = object.next_value()?,
+            Key::Total(at) => self.total[at] = object.next_value()?,
+            Key::Details(at) => self.details[at] = object.next_value()?,
+            Key::Requests(at) => self.requests[at] = object.next_value()?,
+            Key::Cache(key) => self.cache_counts.extend(key.with(&object.next_value()?)),
+        }
+        Ok(())
+    }
+
     /// Text and lists have no counts, but JavaScript sees a key for each character or item.
     fn without_counts(has_keys: bool) -> Option<Self> {
         has_keys.then(|| Self { has_keys, has_other_keys: true, ..Self::default() })
@@ -87,25 +122,11 @@ impl Shape for Written {
     fn from_object<'de, A: MapAccess<'de>>(mut object: A) -> Result<Option<Self>, A::Error> {
         let mut usage = Self::default();
         while let Some(key) = object.next_key::<Field<Key>>()? {
-            usage.has_keys = true;
-            match key.value() {
-                Some(&Key::Input(at)) => usage.input[at] = object.next_value()?,
-                Some(&Key::Output(at)) => usage.output[at] = object.next_value()?,
-                Some(&Key::Total(at)) => usage.total[at] = object.next_value()?,
-                Some(&Key::Details(at)) => usage.details[at] = object.next_value()?,
-                Some(&Key::Requests(at)) => usage.requests[at] = object.next_value()?,
-                other => {
-                    usage.has_other_keys = true;
-                    match (other, object.next_value::<Option<IgnoredAny>>()?) {
-                        (Some(Key::MiscasedInput(meant)), Some(_)) => {
-                            usage.miscased_input = Some(meant)
-                        }
-                        (Some(Key::MiscasedOutput(meant)), Some(_)) => {
-                            usage.miscased_output = Some(meant)
-                        }
-                        _ => {}
-                    }
-                }
+            if let Field::Value(key) = key {
+                usage.read(key, &mut object)?;
+            } else {
+                (usage.has_keys, usage.has_other_keys) = (true, true);
+                object.next_value::<IgnoredAny>()?;
             }
         }
         Ok(Some(usage))
@@ -113,7 +134,6 @@ impl Shape for Written {
 }
 
 /// The cached tokens in a record of details about the input, or in a list of such records.
-#[derive(Clone, Copy)]
 pub(super) struct Details {
     /// Every spelling in every record, added up.
     pub(super) sum: u64,
@@ -123,25 +143,34 @@ pub(super) struct Details {
     pub(super) is_well_typed: bool,
     /// The first spelling of each record, added up, if the worker trusts every one.
     pub(super) trusted: Option<u64>,
+    pub(super) cache_counts: Vec<CacheCount>,
     is_list: bool,
 }
 
-/// The place of a key in [`CACHED`].
-struct CachedKey(usize);
+enum DetailKey {
+    /// With its place in [`CACHED`].
+    Cached(usize),
+    Other(CacheKey),
+}
 
-impl Shape for CachedKey {
+impl Shape for DetailKey {
     fn from_text(key: &str) -> Option<Self> {
-        CACHED.iter().position(|name| *name == key).map(Self)
+        let place = CACHED.iter().position(|name| *name == key);
+        place.map(Self::Cached).or_else(|| CacheKey::of(key).map(Self::Other))
     }
 }
 
 impl Shape for Details {
     fn from_object<'de, A: MapAccess<'de>>(mut record: A) -> Result<Option<Self>, A::Error> {
         let mut counts = [Count::Absent; CACHED.len()];
-        while let Some(key) = record.next_key::<Field<CachedKey>>()? {
-            match key.value() {
-                Some(&CachedKey(at)) => counts[at] = record.next_value()?,
-                None => _ = record.next_value::<IgnoredAny>()?,
+        let mut cache_counts = Vec::new();
+        while let Some(key) = record.next_key::<Field<DetailKey>>()? {
+            match key {
+                Field::Value(DetailKey::Cached(at)) => counts[at] = record.next_value()?,
+                Field::Value(DetailKey::Other(key)) => {
+                    cache_counts.extend(key.with(&record.next_value()?))
+                }
+                _ => _ = record.next_value::<IgnoredAny>()?,
             }
         }
         let rounded = counts.iter().filter_map(rounded_down);
@@ -150,13 +179,20 @@ impl Shape for Details {
             largest: rounded.max().unwrap_or_default(),
             is_well_typed: !counts.contains(&Count::WrongType),
             trusted: first_present(&counts).and_then(trusted),
+            cache_counts,
             is_list: false,
         }))
     }
 
     fn from_list<'de, A: SeqAccess<'de>>(mut list: A) -> Result<Option<Self>, A::Error> {
-        let mut all =
-            Self { sum: 0, largest: 0, is_well_typed: true, trusted: Some(0), is_list: true };
+        let mut all = Self {
+            sum: 0,
+            largest: 0,
+            is_well_typed: true,
+            trusted: Some(0),
+            cache_counts: Vec::new(),
+            is_list: true,
+        };
         while let Some(item) = list.next_element::<Field<Self>>()? {
             let Some(record) = item.value().filter(|record| !record.is_list) else {
                 (all.is_well_typed, all.trusted) = (false, None);
@@ -166,6 +202,7 @@ impl Shape for Details {
             all.largest = all.largest.max(record.largest);
             all.is_well_typed &= record.is_well_typed;
             all.trusted = trusted_sum([all.trusted, record.trusted]);
+            all.cache_counts.extend_from_slice(&record.cache_counts);
         }
         Ok(Some(all))
     }
