@@ -1,23 +1,12 @@
 //! The kinds of finding about the rows of a file, and the list of all kinds.
 
 use opengeni_config::input::Code;
+pub(crate) use opengeni_deploy::ledger::codes::UNKNOWN_MODEL;
 
 opengeni_config::input::codes! {
     /// A command found nothing to check: no policy, no row of usage, or no model to audit. An empty
     /// export is the usual cause. It is the one error that `--allow` accepts.
     NOTHING_CHECKED = Error("nothing-checked", "check that the file is the right one, or pass `--allow nothing-checked` if it may be empty");
-
-    /// A row of a usage log has no token counts that can be priced, or has them as text.
-    MALFORMED_USAGE = Error("malformed-usage", "log the provider's `usage` object as it is");
-
-    /// A row's model is not in the catalog, or a stored policy's id now belongs to no model.
-    UNKNOWN_MODEL = Error("unknown-model", "use the environment that the row was written under, or put the model back");
-
-    /// A row's model is in the catalog, but has no price.
-    MISSING_PRICING = Error("missing-pricing", "give the model `pricing` in the registry");
-
-    /// A row's cost, or the total with it, is above 2^53 − 1 micros.
-    OVERFLOW = Error("overflow", "check the row's counts and the model's rates");
 
     /// A row is neither a turn execution policy nor metadata that holds one.
     MALFORMED_POLICY = Error("malformed-policy", "export the stored JSON unchanged, one turn to a line");
@@ -31,5 +20,11 @@ opengeni_config::input::codes! {
 
 /// Every code of the command and of the libraries.
 pub(crate) fn all() -> impl Iterator<Item = &'static Code> {
-    opengeni_config::codes::all().chain(opengeni_deploy::codes::ALL.iter().chain(ALL).copied())
+    opengeni_config::codes::all().chain(
+        opengeni_deploy::codes::ALL
+            .iter()
+            .chain(opengeni_deploy::ledger::codes::ALL)
+            .chain(ALL)
+            .copied(),
+    )
 }

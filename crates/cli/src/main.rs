@@ -10,6 +10,7 @@ mod files;
 mod load;
 mod options;
 mod output;
+mod progress;
 mod report;
 mod rows;
 mod verdict;

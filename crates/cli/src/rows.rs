@@ -5,15 +5,17 @@ use std::path::Path;
 
 use anyhow::{Context, ensure};
 use opengeni_config::Severity;
-use opengeni_config::input::codes::{INVALID_JSON, NOT_UTF8};
+use opengeni_config::input::codes::NOT_UTF8;
 use opengeni_config::input::text::escape;
 use opengeni_config::input::{Code, MAX_VALUE_BYTES};
 use serde::Serialize;
 
 use crate::files;
 use crate::output::{Output, count, say};
+use crate::progress::Progress;
 
 const MAX_LISTED: usize = 1_000;
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Why a row was refused.
 #[derive(Serialize)]
@@ -28,17 +30,6 @@ pub(crate) struct BadRow {
 impl BadRow {
     pub(crate) fn new(code: &Code, message: impl std::fmt::Display) -> Self {
         Self { line: 0, code: code.name, message: message.to_string(), fields: Vec::new() }
-    }
-
-    /// serde's own message could quote the row.
-    pub(crate) fn not_json(error: &serde_json::Error) -> Self {
-        Self::new(
-            &INVALID_JSON,
-            format!(
-                "the row is not one JSON object on a line of its own (column {})",
-                error.column()
-            ),
-        )
     }
 }
 
@@ -70,31 +61,16 @@ impl Tally {
     }
 }
 
-/// Hands each row to `take`, and goes on after a bad one. Blank lines are skipped.
+/// Hands each row to `take`, and goes on after a bad one.
 pub(crate) fn read(
     path: &Path,
     mut take: impl FnMut(&str) -> Result<(), BadRow>,
 ) -> anyhow::Result<Tally> {
-    let mut reader = BufReader::with_capacity(64 << 10, files::open(path)?);
     let mut tally =
         Tally { file: files::name(path), ok: true, passed: 0, failed: 0, failures: Vec::new() };
-    let (mut row, mut lines) = (Vec::new(), 0);
-    loop {
-        let line = lines + 1;
-        let taken = next_row(&mut reader, &mut row)
-            .with_context(|| format!("{}, line {line}", files::cannot_read(path)))?;
-        if taken == 0 {
-            return Ok(tally);
-        }
-        lines += taken;
-        let outcome = match str::from_utf8(&row)
-            .map(|text| text.trim_start_matches('\u{feff}').trim_ascii())
-        {
-            Ok("") => continue,
-            Ok(text) => take(text),
-            Err(_) => Err(BadRow::new(&NOT_UTF8, "the row is not UTF-8; save the file as UTF-8")),
-        };
-        match outcome {
+    each(path, |line, row| {
+        let not_utf8 = |_| BadRow::new(&NOT_UTF8, "the row is not UTF-8; save the file as UTF-8");
+        match str::from_utf8(row).map_err(not_utf8).and_then(&mut take) {
             Ok(()) => tally.passed += 1,
             Err(bad) => {
                 (tally.ok, tally.failed) = (false, tally.failed + 1);
@@ -103,7 +79,50 @@ pub(crate) fn read(
                     .extend((tally.failed <= MAX_LISTED).then_some(BadRow { line, ..bad }));
             }
         }
+        Ok(())
+    })?;
+    Ok(tally)
+}
+
+/// Hands each row to `take`, trimmed and with the number of its first line. Blank lines are skipped.
+pub(crate) fn each(
+    path: &Path,
+    mut take: impl FnMut(usize, &[u8]) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let mut reader = BufReader::with_capacity(128 << 10, Progress::new(path, files::open(path)?));
+    let (mut long_row, mut line) = (Vec::new(), 1);
+    let mut take = |line, row: &[u8]| match trim(row) {
+        [] => Ok(()),
+        row => take(line, row),
+    };
+    loop {
+        let place = || format!("{}, line {line}", files::cannot_read(path));
+        let buffer = reader.fill_buf().with_context(place)?;
+        // Most rows are one line that lies within the buffer, and need no copy.
+        if let Some(end) =
+            memchr::memchr(b'\n', buffer).filter(|&end| !opens_object(&buffer[..end]))
+        {
+            take(line, &buffer[..end])?;
+            reader.consume(end + 1);
+            line += 1;
+            continue;
+        }
+        let lines = next_row(&mut reader, &mut long_row).with_context(place)?;
+        if lines == 0 {
+            return Ok(());
+        }
+        take(line, &long_row)?;
+        line += lines;
     }
+}
+
+/// A byte order mark can stand on any line of files that were joined.
+fn trim(row: &[u8]) -> &[u8] {
+    row.strip_prefix(BYTE_ORDER_MARK).unwrap_or(row).trim_ascii()
+}
+
+fn opens_object(line: &[u8]) -> bool {
+    line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line).trim_ascii_end() == b"{"
 }
 
 /// Reads one line or, as `jq` prints an object, all from a lone `{` to a lone `}`. Returns how many.
@@ -116,11 +135,7 @@ fn next_row(reader: &mut impl BufRead, row: &mut Vec<u8>) -> anyhow::Result<usiz
         ensure!(row.len() <= MAX_VALUE_BYTES, "the row is larger than 16 MiB");
         lines += usize::from(length > 0);
         let line = row[start..].trim_ascii_end();
-        let goes_on = if start == 0 {
-            matches!(line, b"{" | b"\xef\xbb\xbf{")
-        } else {
-            length > 0 && line != b"}"
-        };
+        let goes_on = if start == 0 { opens_object(line) } else { length > 0 && line != b"}" };
         if !goes_on {
             return Ok(lines);
         }

@@ -40,17 +40,6 @@ fn models() {
 }
 
 #[test]
-fn cost() {
-    assert_snapshot!(Desk::new().transcript(&[
-        "cost heron --input 250000 --cached 50000 --output 1000 --env-file sound.env",
-        "cost gpt-5.6-sol --input 300000 --output 1000 --format json",
-        "cost gpt-5.6-sol --input 1 --cached 2",
-        "cost --usage usage.jsonl --env-file sound.env",
-        "cost heron --usage - --env-file sound.env --format json < usage.jsonl",
-    ]));
-}
-
-#[test]
 fn policy_and_diff() {
     let desk = Desk::new();
     let resolve = |model| desk.run(&format!("policy resolve {model} --env-file sound.env")).stdout;

@@ -4,6 +4,7 @@
 
 mod cases;
 mod commands;
+mod cost;
 mod env_files;
 mod manifests;
 mod prices;

@@ -12,6 +12,7 @@ fn import_and_audit() {
         "prices import api.json --provider south.ai",
         "prices import api.json --provider south.ai --base-url https://one.south.example/v1",
         "prices import api.json --provider north --model heron3",
+        "prices import api.json --provider north --model heron-3 --merge --env-file sound.env",
         "prices audit api.json --env-file sound.env",
         "prices audit sound.env",
     ]));
@@ -34,6 +35,6 @@ fn an_import_pastes_into_an_env_file_and_audits_clean() {
         assert_eq!(heron["label"], "Heron's $5 #1");
         assert_eq!(heron["pricing"]["inputTokenTiers"][0]["minimumInputTokens"], minimum);
         let audit = desk.json("prices audit api.json --env-file new.env");
-        assert_eq!((&audit["compared"], &audit["differences"]), (&json!(4), &json!([])));
+        assert_eq!((&audit["compared"], &audit["differences"]), (&json!(3), &json!([])));
     }
 }

@@ -53,7 +53,7 @@ fn no_command_prints_a_secret() {
     let desk = Desk::new();
     write(&desk, "good", &sound());
     write(&desk, "bad", &broken());
-    desk.write("rows", format!("{MARKER}\n\"{MARKER}\"\n{{\"model\": \"{MARKER}\", \"inputTokens\": 1}}\n{{\"{MARKER}\": 1}}"));
+    desk.write("rows", format!("{MARKER}\n\"{MARKER}\"\n{{\"model\": \"heron\", \"inputTokens\": \"{MARKER}\"}}\n{{\"model\": \"a KEY={MARKER}\", \"inputTokens\": 1, \"outputTokens\": 1}}\n{{\"{MARKER}\": 1}}"));
     assert_eq!(
         [desk.run("check --env-file good.env").status, desk.run("check --env-file bad.env").status],
         [0, 1]

@@ -1,154 +1,262 @@
-//! `cost --usage`: totals by model over a log of any length.
+//! `cost --usage`: totals over a log of any length.
 
-use std::borrow::Cow;
 use std::path::Path;
 
+use opengeni_config::Severity;
+use opengeni_config::catalog::{Catalog, Release};
 use opengeni_config::input::Map;
-use opengeni_config::input::js::MAX_SAFE_INTEGER;
-use opengeni_config::pricing::{Cost, CostError, MalformedUsage, Micros, Usage};
-use serde::{Deserialize, Serialize};
+use opengeni_config::input::text::escape;
+use opengeni_config::pricing::Micros;
+use opengeni_deploy::ledger::{Ledger, LogFinding, Statement, Terms, Totals};
+use serde::Serialize;
 
-use super::Tariffs;
-use crate::codes;
+use super::csv;
 use crate::options::Options;
-use crate::output::{Output, thousands};
-use crate::report;
-use crate::rows::{self, BadRow, Tally};
+use crate::output::{Format, Output, count, say, thousands};
 use crate::verdict::Verdict;
+use crate::{files, report, rows};
 
-/// A provider's whole reply has this shape too.
-#[derive(Deserialize)]
-struct Row<'a> {
-    #[serde(borrow)]
-    model: Option<Name<'a>>,
-    usage: Option<Usage>,
+/// Text is for reading. The other formats have all.
+const MOST_FINDINGS: usize = 20;
+const MOST_GROUPS: usize = 1_000;
+const LONGEST_VALUE: usize = 60;
+const LINE_WIDTH: usize = 80;
+
+pub(super) fn run(
+    path: &Path,
+    catalog: &Catalog,
+    terms: &Terms<'_>,
+    options: &Options,
+    out: &mut Output,
+) -> anyhow::Result<Verdict> {
+    let mut ledger = Ledger::new(catalog, terms)?;
+    rows::each(path, |line, row| Ok(ledger.read(line, row)?))?;
+    let mut statement = ledger.finish();
+    if statement.total.rows + statement.failed == 0 {
+        let finding = options.nothing_checked("the log has no rows of usage");
+        statement.findings.extend(finding.map(|it| it.diagnostic().clone().into()));
+    }
+    statement.findings.retain(|it| !options.allows(&it.diagnostic));
+    let ok = !statement.findings.iter().any(is_error);
+
+    match out.format {
+        Format::Json => out.json(&Answer::new(&statement, catalog.release(), ok))?,
+        Format::Csv => {
+            let mut stderr = Output::stderr();
+            print_findings(&statement.findings, path, &mut stderr);
+            print_left_out(&statement, &mut stderr);
+            let (fields, groups) = groups(&statement);
+            csv::print(&fields, groups, out);
+        }
+        Format::Text | Format::Github => {
+            print_findings(&statement.findings, path, out);
+            print_totals(&statement, catalog.release(), out);
+            print_left_out(&statement, out);
+        }
+    }
+    Ok(Verdict::of(ok))
 }
 
-#[derive(Deserialize)]
-struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
+fn is_error(finding: &LogFinding) -> bool {
+    finding.diagnostic.severity() == Severity::Error
+}
 
-#[derive(Clone, Copy, Default, Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Totals {
-    rows: u64,
-    input_tokens: u64,
-    cached_tokens: u64,
-    output_tokens: u64,
-    total_micros: u64,
+type Row<'a> = (Vec<&'a str>, &'a Totals);
+
+/// The fields and their groups. Without `--by`, the groups are the models.
+fn groups(statement: &Statement) -> (Vec<&str>, Vec<Row<'_>>) {
+    fn texts(values: &[String]) -> Vec<&str> {
+        values.iter().map(String::as_str).collect()
+    }
+    if statement.fields.is_empty() {
+        (vec!["model"], statement.models.iter().map(|(id, it)| (vec![id.as_str()], it)).collect())
+    } else {
+        let groups = statement.groups.iter().map(|it| (texts(&it.values), &it.totals));
+        (texts(&statement.fields), groups.collect())
+    }
+}
+
+fn print_findings(findings: &[LogFinding], path: &Path, out: &mut Output) {
+    let label = |rows| {
+        if rows > 1 { format!("the first of {} rows", thousands(rows)) } else { String::new() }
+    };
+    let placed = LogFinding::placed(findings.iter().take(MOST_FINDINGS), &files::name(path), label);
+    placed.sorted().iter().for_each(|it| report::finding(it, out));
+    if findings.len() > MOST_FINDINGS {
+        say!(
+            out,
+            "and {}, which --format json lists\n",
+            count(findings.len() - MOST_FINDINGS, "more finding")
+        );
+    }
+}
+
+fn print_totals(statement: &Statement, release: Release, out: &mut Output) {
+    let total = &statement.total;
+    if total.rows > 0 {
+        print_table(statement, out);
+        say!(out);
+    }
+    out.heading(&format!("Priced {} under release {release}.", count_of(total.rows, "call")));
+    if total.rows > 0 {
+        let [input, cached, output] =
+            [total.input_tokens, total.cached_tokens, total.output_tokens].map(thousands);
+        let amount = |micros: Micros| format!("{} micros", thousands(micros.0));
+        out.fields([
+            ("input tokens", format!("{input}, of which {cached} cached")),
+            ("output tokens", output),
+            ("provider's cost", amount(total.provider_micros)),
+            ("debit", amount(total.total_micros)),
+        ]);
+    }
+}
+
+/// It has each group's tokens where they fit in a line.
+fn print_table(statement: &Statement, out: &mut Output) {
+    let (fields, groups) = groups(statement);
+    let shown = &groups[..groups.len().min(MOST_GROUPS)];
+    let mut names = vec![fields.iter().map(|field| field.to_uppercase()).collect::<Vec<_>>()];
+    names.extend(shown.iter().map(|(values, _)| values.iter().map(|it| shorten(it)).collect()));
+    let width = |at: usize| names.iter().map(|row| row[at].chars().count()).max().unwrap_or(0);
+    let widths: Vec<_> = (0..fields.len()).map(width).collect();
+    let pad = |(name, width): (&String, &usize)| format!("{name:width$}");
+    let mut names =
+        names.iter().map(|row| row.iter().zip(&widths).map(pad).collect::<Vec<_>>().join("  "));
+
+    let header = names.next().unwrap_or_default();
+    let header = [header.as_str(), "CALLS", "INPUT", "CACHED", "OUTPUT", "PROVIDER", "DEBIT"];
+    let mut rows: Vec<_> =
+        names.zip(shown).map(|(name, (_, totals))| figures(name, totals)).collect();
+    let last = figures("total".to_owned(), &statement.total);
+    let needed: usize =
+        header.iter().zip(&last).map(|(a, b)| a.chars().count().max(b.len()) + 2).sum();
+    rows.push(last);
+    if needed - 2 <= LINE_WIDTH {
+        out.table(header, 1, rows);
+    } else {
+        out.table(without_tokens(header), 1, rows.into_iter().map(without_tokens));
+    }
+    if groups.len() > shown.len() {
+        let rest = count(groups.len() - shown.len(), "more group");
+        say!(out, "The total includes {rest}, which --format csv lists.");
+    }
+}
+
+fn without_tokens<T>([name, calls, _, _, _, provider, debit]: [T; 7]) -> [T; 4] {
+    [name, calls, provider, debit]
+}
+
+fn shorten(value: &str) -> String {
+    match value.char_indices().nth(LONGEST_VALUE) {
+        _ if value.is_empty() => "(none)".to_owned(),
+        Some((end, _)) => format!("{}…", escape(&value[..end])),
+        None => escape(value).into_owned(),
+    }
+}
+
+fn figures(name: String, totals: &Totals) -> [String; 7] {
+    let [calls, input, cached, output] =
+        [totals.rows, totals.input_tokens, totals.cached_tokens, totals.output_tokens]
+            .map(thousands);
+    // Every place is written, so that the points line up.
+    let dollars =
+        |Micros(micros)| format!("${}.{:06}", thousands(micros / 1_000_000), micros % 1_000_000);
+    [
+        name,
+        calls,
+        input,
+        cached,
+        output,
+        dollars(totals.provider_micros),
+        dollars(totals.total_micros),
+    ]
+}
+
+fn print_left_out(statement: &Statement, out: &mut Output) {
+    for (number, verb, noun, why) in [
+        (statement.failed, "Left out", "row", "that could not be priced"),
+        (statement.duplicates, "Left out", "row", "whose call is counted already"),
+        (statement.skipped, "Skipped", "line", "without usage"),
+    ] {
+        if number > 0 {
+            say!(out, "{verb} {} {why}.", count_of(number, noun));
+        }
+    }
+    if !statement.unpriced_tokens.is_empty() {
+        out.heading("Providers also reported these tokens, which OpenGeni does not price:");
+        for (key, tokens) in &statement.unpriced_tokens {
+            let is_total = matches!(key.as_str(), "totalTokens" | "total_tokens");
+            say!(
+                out,
+                "  {key}: {}{}",
+                thousands(*tokens),
+                if is_total { " above input plus output" } else { "" }
+            );
+        }
+    }
+}
+
+fn count_of(number: u64, noun: &str) -> String {
+    count(number.try_into().unwrap_or(usize::MAX), noun)
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Answer<'a> {
-    #[serde(flatten)]
-    tally: &'a Tally,
+    ok: bool,
+    release: Release,
+    passed: u64,
+    failed: u64,
+    skipped: u64,
+    duplicates: u64,
+    failures: Vec<&'a LogFinding>,
+    warnings: Vec<&'a LogFinding>,
     models: &'a Map<String, Totals>,
-    total_micros: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    groups: Option<Vec<Group<'a>>>,
+    unpriced_tokens: &'a Map<String, u64>,
+    provider_micros: Micros,
+    total_micros: Micros,
 }
 
-pub(super) fn run(
-    path: &Path,
-    default_model: Option<&str>,
-    tariffs: &Tariffs<'_>,
-    options: &Options,
-    out: &mut Output,
-) -> anyhow::Result<Verdict> {
-    let (mut by_model, mut all) = (Map::<String, Totals>::default(), Totals::default());
-    let mut tally = rows::read(path, |text| {
-        let (name, usage) = parse(text)?;
-        let name = name.as_deref().or(default_model);
-        let name = name.ok_or_else(|| {
-            BadRow::new(
-                &codes::UNKNOWN_MODEL,
-                "the row names no model, and neither does the command",
-            )
-        })?;
-        let (model, schedule) =
-            tariffs.find(name).map_err(|(code, fault)| BadRow::new(code, fault))?;
-        let cost = schedule
-            .cost(&usage)
-            .ok()
-            .filter(|cost| cost.total().0 <= MAX_SAFE_INTEGER - all.total_micros);
-        let cost = cost.ok_or_else(|| BadRow::new(&codes::OVERFLOW, CostError::Overflow))?;
-
-        all.add(&usage, &cost);
-        match by_model.get_mut(model) {
-            Some(totals) => totals.add(&usage, &cost),
-            None => by_model.entry(model.to_owned()).or_default().add(&usage, &cost),
-        }
-        Ok(())
-    })?;
-    if tally.passed + tally.failed == 0
-        && let Some(finding) = options.nothing_checked("the log has no rows of usage")
-    {
-        report::finding(&finding, &mut Output::stderr());
-        tally.ok = false;
-    }
-
-    by_model.sort_keys();
-    if out.is_json() {
-        out.json(&Answer { tally: &tally, models: &by_model, total_micros: all.total_micros })?;
-    } else {
-        tally.print_failures(out);
-        let label = if tally.ok { "total" } else { "total of the good rows" };
-        let rows = by_model.iter().map(|(model, totals)| totals.row(model)).chain([all.row(label)]);
-        out.table(["MODEL", "ROWS", "INPUT", "CACHED", "OUTPUT", "MICROS", "DOLLARS"], 1, rows);
-    }
-    Ok(Verdict::of(tally.ok))
+#[derive(Serialize)]
+struct Group<'a> {
+    #[serde(serialize_with = "as_object")]
+    by: (&'a [String], &'a [String]),
+    #[serde(flatten)]
+    totals: &'a Totals,
 }
 
-fn parse(text: &str) -> Result<(Option<Cow<'_, str>>, Usage), BadRow> {
-    let malformed = |error: MalformedUsage| BadRow::new(&codes::MALFORMED_USAGE, error);
-    let row: Row<'_> = serde_json::from_str(text).map_err(|error| {
-        if error.is_data() && text.starts_with('{') {
-            BadRow::new(
-                &codes::MALFORMED_USAGE,
-                "the row's `usage` has no token counts that can be priced",
-            )
-        } else {
-            BadRow::not_json(&error)
-        }
-    })?;
-    // Without a `usage` object, the counts stand beside the model.
-    let usage = row.usage.map_or_else(|| Usage::from_json(text), Ok).map_err(malformed)?;
-    if usage.total_tokens() > 0 && usage.requests().iter().all(|it| it.input == 0 && it.output == 0)
-    {
-        return Err(BadRow::new(
-            &codes::MALFORMED_USAGE,
-            "a total without input and output has no price",
-        ));
-    }
-    Ok((row.model.map(|name| name.0), usage))
+fn as_object<S: serde::Serializer>(
+    (fields, values): &(&[String], &[String]),
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(
+        fields.iter().zip(values.iter().map(|it| Some(it).filter(|it| !it.is_empty()))),
+    )
 }
 
-impl Totals {
-    fn add(&mut self, usage: &Usage, cost: &Cost) {
-        self.rows += 1;
-        self.total_micros += cost.total().0;
-        for tokens in usage.requests() {
-            self.input_tokens = self.input_tokens.saturating_add(tokens.input);
-            self.cached_tokens = self.cached_tokens.saturating_add(tokens.cached.min(tokens.input));
-            self.output_tokens = self.output_tokens.saturating_add(tokens.output);
+impl<'a> Answer<'a> {
+    fn new(statement: &'a Statement, release: Release, ok: bool) -> Self {
+        let (failures, warnings) = statement.findings.iter().partition(|it| is_error(it));
+        let groups = statement
+            .groups
+            .iter()
+            .map(|it| Group { by: (&statement.fields, &it.values), totals: &it.totals });
+        Self {
+            ok,
+            release,
+            passed: statement.total.rows,
+            failed: statement.failed,
+            skipped: statement.skipped,
+            duplicates: statement.duplicates,
+            failures,
+            warnings,
+            models: &statement.models,
+            groups: (!statement.fields.is_empty()).then(|| groups.collect()),
+            unpriced_tokens: &statement.unpriced_tokens,
+            provider_micros: statement.total.provider_micros,
+            total_micros: statement.total.total_micros,
         }
-    }
-
-    fn row(&self, label: &str) -> [String; 7] {
-        let [rows, input, cached, output, micros] = [
-            self.rows,
-            self.input_tokens,
-            self.cached_tokens,
-            self.output_tokens,
-            self.total_micros,
-        ]
-        .map(thousands);
-        [
-            label.to_owned(),
-            rows,
-            input,
-            cached,
-            output,
-            micros,
-            Micros(self.total_micros).to_string(),
-        ]
     }
 }

@@ -1,12 +1,14 @@
 //! `prices`: between the registry and a local copy of models.dev's `api.json`.
 
 mod audit;
-mod convert;
 mod import;
-mod source;
 
 use std::path::PathBuf;
 
+use anyhow::Context;
+use opengeni_deploy::price_source::PriceSource;
+
+use crate::files;
 use crate::load::with_workload;
 use crate::options::Options;
 use crate::output::Output;
@@ -28,10 +30,13 @@ pub(crate) fn run(
     options: &Options,
     out: &mut Output,
 ) -> anyhow::Result<Verdict> {
+    let (Command::Import(import::Args { file, .. }) | Command::Audit { file }) = command;
+    let text = files::read(file)?;
+    let source = PriceSource::parse(&text).with_context(|| files::cannot_read(file))?;
     match command {
-        Command::Import(args) => import::run(args, out),
-        Command::Audit { file } => {
-            with_workload(options, out, |it, out| audit::run(file, it.config(), options, out))
+        Command::Import(args) => import::run(args, &source, options, out),
+        Command::Audit { .. } => {
+            with_workload(options, out, |it, out| audit::run(&source, it.config(), options, out))
         }
     }
 }

@@ -6,18 +6,18 @@ use rust_decimal::{Decimal, RoundingStrategy};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::source::Cost;
+use super::source::{Cost, Count};
 
 /// The keys of a cost that are converted. `context_over_200k` repeats a tier, at the wrong size.
 const CONVERTED: [&str; 5] = ["input", "output", "cache_read", "tiers", "tier"];
 
 /// Which side of a tier's size belongs to the tier. The source does not say.
-#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
-pub(super) enum Boundary {
-    /// A tier starts one token above its size, as in "more than 200K"
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Boundary {
+    /// A tier starts one token above its size, as in "more than 200K".
     #[default]
     Exclusive,
-    /// A tier starts at its size
+    /// A tier starts at its size.
     Inclusive,
 }
 
@@ -30,22 +30,24 @@ pub(super) enum Loss {
 }
 
 #[derive(Default)]
-pub(super) struct Converter {
+pub(super) struct Converter<'a> {
     pub(super) boundary: Boundary,
     pub(super) margin_bps: Option<u64>,
+    /// The price that is being replaced. Its margins stay, unless one is given.
+    pub(super) previous: Option<&'a Schedule>,
     pub(super) losses: Vec<Loss>,
 }
 
 #[derive(Deserialize)]
 struct Threshold {
     r#type: String,
-    size: u64,
+    size: Count,
 }
 
-impl Converter {
+impl Converter<'_> {
     /// `None` if any part is unusable: a price without one of its tiers would be a wrong price.
     pub(super) fn schedule(&mut self, cost: &Cost<'_>) -> Option<Schedule> {
-        let default = self.rates(cost)?;
+        let default = self.rates(cost, 0)?;
         let written: Vec<Cost<'_>> = cost
             .get("tiers")
             .map_or(Some(Vec::new()), |raw| serde_json::from_str(raw.get()).ok())?;
@@ -60,14 +62,14 @@ impl Converter {
     fn tier(&mut self, cost: &Cost<'_>) -> Option<Tier> {
         let threshold = serde_json::from_str::<Threshold>(cost.get("tier")?.get()).ok();
         let size =
-            threshold.filter(|it| it.r#type == "context" && it.size < MAX_SAFE_INTEGER)?.size;
+            threshold.filter(|it| it.r#type == "context" && it.size.0 < MAX_SAFE_INTEGER)?.size.0;
         Some(Tier {
             minimum_input_tokens: size + u64::from(self.boundary == Boundary::Exclusive),
-            pricing: self.rates(cost)?,
+            pricing: self.rates(cost, size + 1)?,
         })
     }
 
-    fn rates(&mut self, cost: &Cost<'_>) -> Option<Rates> {
+    fn rates(&mut self, cost: &Cost<'_>, input_tokens: u64) -> Option<Rates> {
         let is_kept = |key: &str| {
             CONVERTED.contains(&key) || (key == "context_over_200k" && cost.contains_key("tiers"))
         };
@@ -77,7 +79,9 @@ impl Converter {
             None => None,
         };
         let (input, output) = (self.micros(cost.get("input")?)?, self.micros(cost.get("output")?)?);
-        Some(Rates { cached_input, input, margin_bps: self.margin_bps, output })
+        let margin_bps =
+            self.margin_bps.or_else(|| self.previous?.rates_for(input_tokens).margin_bps);
+        Some(Rates { cached_input, input, margin_bps, output })
     }
 
     /// To the nearest micro, except that a price never becomes free.

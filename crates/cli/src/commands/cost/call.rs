@@ -1,0 +1,81 @@
+//! `cost MODEL`: the items of one call.
+
+use opengeni_config::catalog::{Latency, Release, Tariff};
+use opengeni_config::input::text::quote;
+use opengeni_config::pricing::{Cost, Micros, Rates, Tokens};
+use opengeni_deploy::ledger::{Billed, Totals};
+use serde_json::json;
+
+use super::csv;
+use crate::output::{Format, Output, say, thousands};
+use crate::verdict::{Fault, Verdict};
+
+pub(super) fn run(
+    model: Billed<'_>,
+    tokens: Tokens,
+    latency: Latency,
+    release: Release,
+    out: &mut Output,
+) -> anyhow::Result<Verdict> {
+    let id = model.id();
+    if latency != Latency::Standard && !model.runs_at(latency) {
+        let help = "`opengeni-config models` describes its latency modes";
+        return Err(
+            Fault::of(format_args!("{} does not run at `{latency}`; {help}", quote(id))).into()
+        );
+    }
+    let cost = model.cost(&tokens.into(), latency).map_err(Fault::of)?;
+    match (out.format, model.tariff()) {
+        (Format::Json, _) => {
+            let mut answer = json!(cost);
+            (answer["model"], answer["release"]) = (json!(id), json!(release));
+            out.json(&answer)?;
+        }
+        (Format::Csv, _) => csv::print(&["model"], [(vec![id], &Totals::of(tokens, &cost))], out),
+        (_, Tariff::Priced(schedule)) => {
+            let tier = cost.requests().first().and_then(|request| request.tier);
+            let tier =
+                tier.map(|start| format!(", at the tier from {} input tokens", thousands(start)));
+            out.heading(&format!("{id} under release {release}{}", tier.unwrap_or_default()));
+            print_items(&cost, tokens, schedule.rates_for(tokens.input), latency, out);
+        }
+        (_, Tariff::External | Tariff::Unpriced) => {
+            out.heading(&format!("{id} under release {release}"));
+            say!(out, "OpenGeni debits {} for it, as it is paid for elsewhere.", cost.total());
+        }
+    }
+    Ok(Verdict::Sound)
+}
+
+fn print_items(cost: &Cost, tokens: Tokens, rates: &Rates, latency: Latency, out: &mut Output) {
+    let row = |item: &str, metered: Option<(u64, u64)>, cost: Micros| {
+        let (tokens, rate) = metered
+            .map(|(tokens, rate)| (thousands(tokens), Micros(rate).to_string()))
+            .unwrap_or_default();
+        [item.to_owned(), tokens, rate, thousands(cost.0), cost.to_string()]
+    };
+    let speed = (latency != Latency::Standard).then(|| {
+        let mut row =
+            row(&format!("{latency} mode"), None, Micros(cost.latency_micros().unsigned_abs()));
+        if cost.latency_micros() < 0 {
+            row[3..].iter_mut().for_each(|amount| amount.insert(0, '-'));
+        }
+        row
+    });
+    let items = [
+        row(
+            "uncached input",
+            Some((tokens.input - tokens.cached, rates.input)),
+            cost.uncached_input(),
+        ),
+        row("cached input", Some((tokens.cached, rates.cached_or_input())), cost.cached_input()),
+        row("output", Some((tokens.output, rates.output)), cost.output()),
+        row("margin", None, cost.margin()),
+    ];
+    let sums = [row("total", None, cost.total()), row("provider's cost", None, cost.provider())];
+    out.table(
+        ["ITEM", "TOKENS", "PER MILLION", "MICROS", "DOLLARS"],
+        1,
+        items.into_iter().chain(speed).chain(sums),
+    );
+}

@@ -1,0 +1,70 @@
+//! Totals for a spreadsheet.
+
+use opengeni_config::input::text::escape;
+use opengeni_config::pricing::Micros;
+use opengeni_deploy::ledger::Totals;
+
+use crate::output::{Output, say};
+
+const FIGURES: &str = "rows,inputTokens,cachedTokens,outputTokens,providerMicros,totalMicros,providerDollars,totalDollars";
+
+/// There is no row for the total, as it would count twice in a column's sum.
+pub(super) fn print<'a>(
+    fields: &[&str],
+    rows: impl IntoIterator<Item = (Vec<&'a str>, &'a Totals)>,
+    out: &mut Output,
+) {
+    let cells = |texts: &[&str]| texts.iter().map(|text| cell(text)).collect::<Vec<_>>().join(",");
+    say!(out, "{},{FIGURES}", cells(fields));
+    for (values, totals) in rows {
+        let Totals { rows, input_tokens, cached_tokens, output_tokens, .. } = totals;
+        let (provider, total) = (totals.provider_micros, totals.total_micros);
+        say!(
+            out,
+            "{},{rows},{input_tokens},{cached_tokens},{output_tokens},{},{},{},{}",
+            cells(&values),
+            provider.0,
+            total.0,
+            dollars(provider),
+            dollars(total)
+        );
+    }
+}
+
+fn dollars(Micros(micros): Micros) -> String {
+    format!("{}.{:06}", micros / 1_000_000, micros % 1_000_000)
+}
+
+/// An apostrophe makes a spreadsheet take as text what it would take as a formula. In much of
+/// Europe a spreadsheet starts a new cell at a semicolon, even between quotes.
+fn cell(text: &str) -> String {
+    let mut cell = String::new();
+    for part in escape(text).split_inclusive(';') {
+        let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        if start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) {
+            cell.push('\'');
+        }
+        cell.push_str(part);
+    }
+    if cell.contains([',', '"', ';']) { format!("\"{}\"", cell.replace('"', "\"\"")) } else { cell }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_stays_text_in_one_cell() {
+        for (text, expected) in [
+            ("w-1", "w-1"),
+            ("=2+2", "'=2+2"),
+            (" @SUM(A1)", "' @SUM(A1)"),
+            ("-1+2", "'-1+2"),
+            ("\t=1\r\n=2", r"\t=1\r\n=2"),
+            ("a;=1", r#""a;'=1""#),
+            (r#"=A("b",1)"#, r#""'=A(""b"",1)""#),
+        ] {
+            assert_eq!(cell(text), expected);
+        }
+    }
+}

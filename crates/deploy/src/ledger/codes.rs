@@ -1,0 +1,44 @@
+//! The kinds of finding about a usage log.
+
+opengeni_config::input::codes! {
+    /// A row of a usage log should have token counts, and has none that can be priced.
+    MALFORMED_USAGE = Error("malformed-usage", "log the provider's `usage` object as it is");
+
+    /// A row's model is not in the catalog, or a stored policy's id now belongs to no model.
+    UNKNOWN_MODEL = Error("unknown-model", "use the environment that the row was written under, or put the model back");
+
+    /// A reply names an upstream id that several models have, and each may have its own price.
+    AMBIGUOUS_MODEL = Error("ambiguous-model", "name the model on the command line: `cost MODEL --usage FILE`");
+
+    /// A row's model is in the catalog, but has no price.
+    MISSING_PRICING = Error("missing-pricing", "give the model `pricing` in the registry");
+
+    /// A gateway sent a call to a provider that OpenGeni has not approved for the model. The worker
+    /// fails such a turn, and debits nothing.
+    UNAPPROVED_ROUTE = Error("unapproved-route", "take the call's cost from the gateway's own report");
+
+    /// A row's cost, or the total with it, is above 2^53 − 1 micros.
+    OVERFLOW = Error("overflow", "check the row's counts and the model's rates");
+
+    /// A log is grouped by day or month, and a row's timestamp cannot be read.
+    INVALID_TIMESTAMP = Error("invalid-timestamp", "write it as 2026-12-01T10:00:00Z, or in seconds since 1970");
+
+    /// A log is grouped by a field that none of its rows has.
+    UNKNOWN_FIELD = Error("unknown-field", "give --by a field of the rows, in the same letter case");
+
+    /// The worker records every call twice, as a log line and as a session event. A log has both
+    /// kinds, and they could not be paired, so its total may count calls twice.
+    MIXED_USAGE = Error("mixed-usage", "price the worker's log and the session events separately");
+
+    /// Lines that have token counts were skipped, because their `message` is not the worker's
+    /// `model call usage`.
+    SKIPPED_COUNTS = Warning("skipped-counts", "if they are calls, put their counts under `usage`, or remove `message`");
+
+    /// OpenGeni debits the cost that its gateway reports for a call. The worker does not log that
+    /// cost, so the call is priced at the model's rates, and the debit may have differed.
+    ESTIMATED_COST = Warning("estimated-cost", "price the gateway's whole replies for the exact debit");
+
+    /// A model costs more at another latency mode. The worker does not log a call's mode, so the
+    /// call is priced at the standard one.
+    ASSUMED_LATENCY = Note("assumed-latency", "pass --latency, or give each row its turn's `latencyMode`");
+}

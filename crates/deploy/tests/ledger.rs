@@ -1,0 +1,271 @@
+//! Prices logs in the shapes that OpenGeni's worker and the providers write.
+
+#![expect(clippy::unwrap_used, reason = "a test's own set-up may panic")]
+
+use opengeni_deploy::config::catalog::Latency;
+use opengeni_deploy::config::{Config, Env};
+use opengeni_deploy::ledger::{Billed, Ledger, LedgerError, Statement, Terms};
+use serde_json::{Value, json};
+
+/// What [`call`] costs at the built-in price, under either release.
+const DEBIT: u64 = 156_250;
+
+fn config(release: &str) -> Config {
+    let model = |id: &str, upstream_id: &str, rate: u64| {
+        let pricing =
+            json!({"inputMicrosPerMillionTokens": rate, "outputMicrosPerMillionTokens": 0});
+        json!({"id": id, "upstreamModelId": upstream_id, "pricing": pricing})
+    };
+    let models = [
+        model("north/heron", "heron-3", 2_000_000),
+        model("north/tern", "tern-1", 1_000_000),
+        model("north/tern-2027", "tern-1", 3_000_000),
+        model("north/mini", "gpt-5-mini", 7_000_000),
+        json!({"id": "north/dodo"}),
+    ];
+    let registry = json!([{"id": "north", "baseUrl": "https://north.example/v1", "apiKey": "k", "models": models}]);
+    Config::load(&Env::from_iter([
+        ("OPENGENI_CONFIG_RELEASE", release),
+        ("OPENGENI_MODEL_PROVIDERS_JSON", &registry.to_string()),
+        ("OPENGENI_OPENAI_ALLOWED_MODELS", "gpt-5.6-sol"),
+        ("OPENGENI_CODEX_SUBSCRIPTION_ENABLED", "true"),
+        ("OPENGENI_VERCEL_AI_GATEWAY_API_KEY", "k"),
+    ]))
+    .unwrap()
+}
+
+fn price_with(config: &Config, terms: &Terms<'_>, rows: &[impl ToString]) -> Statement {
+    let mut ledger = Ledger::new(config.catalog(), terms).unwrap();
+    for (row, line) in rows.iter().zip(1..) {
+        ledger.read(line, row.to_string().as_bytes()).unwrap();
+    }
+    ledger.finish()
+}
+
+fn price(rows: &[impl ToString]) -> Statement {
+    price_with(&config("0.6.9"), &Terms::default(), rows)
+}
+
+fn with(mut row: Value, more: &Value) -> Value {
+    row.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    row
+}
+
+fn call(key: &str) -> Value {
+    json!({
+        "workspaceId": "w-1", "turnId": "t-1", "sourceKey": key, "model": "gpt-5.6-sol", "inputTokens": 100_000,
+        "outputTokens": 1_000, "cachedTokens": 90_000, "cacheWriteTokens": null, "reasoningTokens": 200,
+    })
+}
+
+fn line(key: &str) -> Value {
+    with(
+        call(key),
+        &json!({"timestamp": "2026-12-01T10:00:00.000Z", "message": "model call usage"}),
+    )
+}
+
+fn event(key: &str) -> Value {
+    json!({"type": "agent.model.usage", "occurredAt": "2026-11-30T20:00:00-05:00", "payload": call(key)})
+}
+
+fn reply(model: &str, more: &Value) -> Value {
+    json!({"model": model, "usage": with(json!({"prompt_tokens": 10_000, "completion_tokens": 100}), more)})
+}
+
+fn causes(statement: &Statement) -> Vec<(&str, u64)> {
+    statement.findings.iter().map(|it| (it.diagnostic.code().name, it.rows)).collect()
+}
+
+#[test]
+fn every_record_of_a_call_costs_the_same() {
+    let usage = json!({"input_tokens": 100_000, "input_tokens_details": {"cached_tokens": 90_000}, "output_tokens": 1_000});
+    let whole = json!({"model": "gpt-5.6-sol", "usage": usage});
+    let late = json!({"rejectedType": "agent.model.usage", "rejectedPayload": call("a")});
+    for row in [
+        line("a").to_string(),
+        format!("[pod/worker-0/worker] 2026-12-01T10:00:00Z {}", line("a")),
+        event("a").to_string(),
+        format!(r#"{{"type": "agent.model.usage", "payload": {}}}"#, call("a")),
+        json!({"type": "turn.event.rejected_late", "payload": late}).to_string(),
+        call("a").to_string(),
+        json!({"type": "response.completed", "response": whole}).to_string(),
+        with(whole.clone(), &json!({"message": "done"})).to_string(),
+        with(usage, &json!({"model": "gpt-5.6-sol"})).to_string(),
+    ] {
+        let statement = price(&[&row]);
+        let total = statement.total;
+        assert_eq!((total.total_micros.0, total.provider_micros.0), (DEBIT, 125_000), "{row}");
+        assert_eq!((causes(&statement), statement.unpriced_tokens.len()), (vec![], 0), "{row}");
+    }
+}
+
+#[test]
+fn other_lines_are_skipped_and_counted() {
+    let statement = price(&[
+        "Worker state changed { state: 'RUNNING' }",
+        r#"{"message": "model call usage fields rejected", "model": "gpt-5.6-sol", "rejectedFields": "inputTokens"}"#,
+        r#"{"message": "disk", "usage": 0.93}"#,
+        r#"{"type": "agent.message.delta", "payload": {"text": "agent.model.usage has inputTokens"}}"#,
+        r#"{"type": "turn.event.rejected_late", "payload": {"rejectedType": "turn.completed"}}"#,
+        r#"{"object": "chat.completion.chunk", "model": "heron-3", "usage": null}"#,
+        r#"{"message": "turn ended", "model": "gpt-5.6-sol", "inputTokens": 5, "outputTokens": 5}"#,
+    ]);
+    assert_eq!((statement.skipped, statement.failed, statement.total.rows), (7, 0, 0));
+    assert_eq!(causes(&statement), [("skipped-counts", 1)]);
+}
+
+#[test]
+fn a_call_that_cannot_be_priced_is_a_fault() {
+    let changed = |more| with(line("a"), &more).to_string();
+    for (row, code) in [
+        (changed(json!({"outputTokens": null})), "malformed-usage"),
+        (changed(json!({"cachedTokens": "90000"})), "malformed-usage"),
+        (changed(json!({"latencyMode": "quick"})), "malformed-usage"),
+        (changed(json!({"latencyMode": "fast"})), "other-release"),
+        (changed(json!({"model": null})), "unknown-model"),
+        (changed(json!({"model": "north/dodo"})), "missing-pricing"),
+        ("model call usage".to_owned(), "malformed-usage"),
+        (json!({"log": line("a").to_string()}).to_string(), "malformed-usage"),
+        (json!({"type": "agent.model.usage"}).to_string(), "malformed-usage"),
+        (json!({"model": "heron-3", "usage": null}).to_string(), "malformed-usage"),
+        (json!({"model": "heron-3", "tokens_in": 5}).to_string(), "malformed-usage"),
+        (json!([line("a")]).to_string(), "invalid-json"),
+        (format!("{0}{0}", line("a")), "invalid-json"),
+        (r#"{"timestamp":"2026-12"#.to_owned(), "invalid-json"),
+        (reply("tern-1", &json!({})).to_string(), "ambiguous-model"),
+    ] {
+        let statement = price(&[&row, &row]);
+        assert_eq!((causes(&statement), statement.failed), (vec![(code, 2)], 2), "{row}");
+    }
+}
+
+#[test]
+fn a_call_that_is_both_a_line_and_an_event_counts_once() {
+    let repeat = with(event("a"), &json!({"turnAssociation": "duplicate"}));
+    let statement = price(&[line("a"), event("b"), event("a"), repeat, line("b"), line("c")]);
+    assert_eq!((statement.total.total_micros.0, statement.duplicates), (3 * DEBIT, 3));
+    assert_eq!(causes(&statement), []);
+
+    // The lines of release 0.18.0 have no key to pair them by.
+    let keyless = with(line("a"), &json!({"sourceKey": null}));
+    assert_eq!(causes(&price(&[keyless, event("a")])), [("mixed-usage", 0)]);
+}
+
+#[test]
+fn an_upstream_id_finds_its_one_model() {
+    let config = config("0.6.9");
+    let terms =
+        Terms { model: Billed::named(config.catalog(), "north/tern-2027"), ..Terms::default() };
+    for (row, id, debit) in [
+        (reply("heron-3", &json!({})), "north/heron", 20_000),
+        (reply("tern-1", &json!({})), "north/tern-2027", 30_000),
+        (reply("gpt-5-mini", &json!({})), "north/mini", 70_000),
+        // The worker logs its own id, and a subscription's upstream id never makes a call free.
+        (with(line("a"), &json!({"model": "gpt-5-mini"})), "gpt-5-mini", 8_438),
+        (reply("gpt-5.6-luna", &json!({})), "gpt-5.6-luna", 13_250),
+        (reply("codex/gpt-5.6-luna", &json!({})), "codex/gpt-5.6-luna", 0),
+    ] {
+        assert_eq!(price_with(&config, &terms, &[row]).models[id].total_micros.0, debit, "{id}");
+    }
+}
+
+#[test]
+fn tokens_that_are_not_priced_are_summed_by_key() {
+    let details = json!({"cached_tokens": 9_000, "cache_write_tokens": 7});
+    let statement = price(&[
+        reply(
+            "heron-3",
+            &json!({"prompt_cache_hit_tokens": 9_000, "prompt_cache_miss_tokens": 1_000}),
+        ),
+        reply(
+            "heron-3",
+            &json!({"prompt_cache_hit_tokens": 9_000, "prompt_tokens_details": details}),
+        ),
+        reply("heron-3", &json!({"total_tokens": 11_000, "cachedContentTokenCount": 3})),
+        with(line("a"), &json!({"cacheWriteTokens": 40})),
+        with(line("b"), &json!({"cacheWriteTokens": 2})),
+    ]);
+    let expected = json!({
+        "cacheWriteTokens": 42, "cache_write_tokens": 7, "cachedContentTokenCount": 3,
+        "prompt_cache_hit_tokens": 9_000, "total_tokens": 900,
+    });
+    assert_eq!(json!(statement.unpriced_tokens), expected);
+}
+
+#[test]
+fn a_rows_latency_mode_wins_over_the_logs() {
+    let config = config("0.18.0");
+    let rows = [line("a"), with(line("b"), &json!({"latencyMode": "standard"}))];
+    let unsaid = price_with(&config, &Terms::default(), &rows);
+    assert_eq!(
+        (unsaid.total.total_micros.0, causes(&unsaid)),
+        (2 * DEBIT, vec![("assumed-latency", 1)])
+    );
+
+    let fast =
+        price_with(&config, &Terms { latency: Some(Latency::Fast), ..Terms::default() }, &rows);
+    assert_eq!((fast.total.total_micros.0, causes(&fast)), (3 * DEBIT, vec![]));
+}
+
+#[test]
+fn a_gateways_own_cost_is_debited_where_a_row_has_it() {
+    let config = config("0.18.0");
+    let route = config.catalog().get("kimi-k3").unwrap().gateway_route().unwrap();
+    let billed = |provider: &str| {
+        let gateway = json!({"routing": {"finalProvider": provider}, "inferenceCost": "0.04"});
+        with(reply("kimi-k3", &json!({})), &json!({"provider_metadata": {"gateway": gateway}}))
+    };
+    let statement =
+        price_with(&config, &Terms::default(), &[billed(route.only[0]), billed("stray")]);
+    assert_eq!(
+        (statement.total.total_micros.0, statement.total.provider_micros.0),
+        (50_000, 40_000)
+    );
+    assert_eq!(causes(&statement), [("unapproved-route", 1)]);
+
+    let logged = with(line("a"), &json!({"model": "kimi-k3"}));
+    assert_eq!(causes(&price_with(&config, &Terms::default(), &[logged])), [("estimated-cost", 1)]);
+}
+
+#[test]
+fn groups_add_up_to_the_total() {
+    let by = ["workspaceId", "day", "month", "inputTokens", "day"].map(String::from);
+    let november = with(line("c"), &json!({"timestamp": "2026-12-01T08:00:00+09:00"}));
+    let undated = with(line("d"), &json!({"timestamp": "yesterday"}));
+    let rows = [line("a"), event("b"), november, reply("heron-3", &json!({})), undated];
+    let statement = price_with(&config("0.6.9"), &Terms { by: &by, ..Terms::default() }, &rows);
+
+    let groups: Vec<_> =
+        statement.groups.iter().map(|it| (it.values.join(" "), it.totals.total_micros.0)).collect();
+    let expected = [
+        ("   ", 20_000),
+        ("w-1 2026-11-30 2026-11 100000", DEBIT),
+        ("w-1 2026-12-01 2026-12 100000", 2 * DEBIT),
+    ];
+    assert_eq!(groups, expected.map(|(values, debit)| (values.to_owned(), debit)));
+    assert_eq!(statement.total.total_micros.0, 20_000 + 3 * DEBIT);
+    assert_eq!(causes(&statement), [("invalid-timestamp", 1)]);
+}
+
+#[test]
+fn a_field_that_no_call_has_is_a_fault() {
+    let by = ["workspaceID".to_owned()];
+    let statement =
+        price_with(&config("0.6.9"), &Terms { by: &by, ..Terms::default() }, &[line("a")]);
+    assert_eq!(causes(&statement), [("unknown-field", 0)]);
+}
+
+#[test]
+fn the_names_of_groups_have_a_limit() {
+    let (config, by) = (config("0.6.9"), ["name".to_owned()]);
+    let mut ledger = Ledger::new(config.catalog(), &Terms { by: &by, ..Terms::default() }).unwrap();
+    let long = "x".repeat(8 << 20);
+    let refusal = (1..=8).find_map(|line| {
+        let row = format!(
+            r#"{{"name": "{line}{long}", "model": "heron-3", "inputTokens": 1, "outputTokens": 1}}"#
+        );
+        ledger.read(line, row.as_bytes()).err().map(|error| (line, error))
+    });
+    assert_eq!(refusal, Some((8, LedgerError::TooManyGroups)));
+}
