@@ -34,6 +34,7 @@ pub struct Namespace {
 
 impl ConnectionOptions {
     /// Connects with the official client, or gives up after ten seconds. It needs a tokio runtime.
+    /// The client calls itself `pid@hostname`.
     ///
     /// ```no_run
     /// # async fn start(settings: &opengeni_settings::Settings) -> Result<(), Box<dyn std::error::Error>> {
@@ -51,6 +52,7 @@ impl ConnectionOptions {
             return Err(ConnectError::UnsendableKey);
         }
         let options = temporalio_client::ConnectionOptions::new(self.url()?)
+            .identity(identity())
             .maybe_tls_options(self.tls.as_ref().map(tls_options))
             .maybe_api_key(api_key.map(|key| key.expose().clone()))
             // Balancing would put an IP address in the authority, and proxies route by name.
@@ -93,6 +95,11 @@ impl fmt::Debug for Connection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Connection").field("options", &self.options).finish_non_exhaustive()
     }
+}
+
+/// What Temporal shows as the author of a call, in the TypeScript SDK's form.
+fn identity() -> String {
+    format!("{}@{}", std::process::id(), gethostname::gethostname().to_string_lossy())
 }
 
 async fn within_deadline<T>(call: impl Future<Output = T>) -> Result<T, ConnectError> {

@@ -65,6 +65,11 @@ async fn a_dev_server_answers_over_every_kind_of_connection() {
     assert_eq!((namespace.name.as_str(), namespace.state.as_str()), ("default", "registered"));
     assert!(namespace.retention.is_some());
 
+    let host = std::process::Command::new("uname").arg("-n").output().unwrap().stdout;
+    let identity = format!("{}@{}", std::process::id(), String::from_utf8(host).unwrap().trim());
+    let connection = options(server.port, &[]).connect().await.unwrap();
+    assert_eq!(connection.client().connection().identity(), identity);
+
     let private = Front::start(&ca, server.port, None, None).await;
     assert_eq!(ping_tls(&private, &ca, &[]).await.as_ref(), Ok(&namespace));
     assert_eq!(private.authorities(), [SERVER_NAME]);
