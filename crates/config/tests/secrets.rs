@@ -62,9 +62,8 @@ fn bare(release: Release) -> Env {
 fn assert_clean(text: &str) {
     // The second form is how `Debug` would print the decoded keys.
     for leak in [MARKER, "48, 4, 74"] {
-        let around =
-            text.find(leak).map(|at| &text[text.floor_char_boundary(at.saturating_sub(200))..at]);
-        assert_eq!(around, None);
+        let before = text.split_once(leak).map(|(before, _)| before.rsplit(['{', '\n']).next());
+        assert_eq!(before, None);
     }
 }
 

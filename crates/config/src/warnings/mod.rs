@@ -9,7 +9,7 @@ mod values;
 use std::cell::LazyCell;
 
 use opengeni_catalog::Catalog;
-use opengeni_input::{Diagnostic, Env, Report, Set, js};
+use opengeni_input::{Env, Report, Set, js};
 use opengeni_settings::names::*;
 use opengeni_settings::{Settings, Variable};
 
@@ -55,9 +55,4 @@ pub(crate) fn check(
 
 fn identifiers(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-}
-
-/// Warns that a value is not what its author meant, which makes any other finding about it an echo.
-fn distrust(warning: Diagnostic, report: &mut Report) {
-    report.reject(warning);
 }

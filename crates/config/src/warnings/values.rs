@@ -4,7 +4,7 @@ use opengeni_input::{Code, Diagnostic, Env, Report, js};
 use opengeni_settings::names::*;
 use opengeni_settings::{Kind, Swallowed, Variable};
 
-use super::{database, distrust};
+use super::database;
 use crate::codes;
 
 /// Linux's `MAX_ARG_STRLEN`, which covers `NAME=value` and a closing zero byte.
@@ -51,7 +51,8 @@ pub(super) fn check_setting(
         _ => None,
     };
     if let Some(fault) = fault {
-        distrust(fault.about(name), report);
+        // Any later warning about this variable would be an echo.
+        report.reject(fault.about(name));
     }
 }
 
@@ -62,7 +63,7 @@ pub(super) fn check_key(name: &str, text: &str, is_deployed: bool, report: &mut 
         .or_else(|| padded(text))
         .or_else(|| placeholder(None, text).filter(|_| is_deployed));
     if let Some(fault) = fault {
-        distrust(fault.about(name), report);
+        report.push_if_readable(fault.about(name));
     }
 }
 

@@ -30,7 +30,7 @@ sections! {
         OPENGENI_MODAL_APP_NAME => app_name: String = "opengeni-sandbox",
         /// The image.
         OPENGENI_MODAL_IMAGE_REF => image: Option<String>,
-        /// Modal's own id for that image, which spares it the import.
+        /// Modal's own id for that image, so that Modal need not import it.
         #[since(V0_18_0)]
         OPENGENI_MODAL_IMAGE_ID => image_id: Option<String> [matching(patterns::MODAL_IMAGE_ID)],
         /// The name of the Modal secret with the login for a private image.
