@@ -36,7 +36,7 @@ mod request;
 mod wire;
 
 pub use catalog::Catalog;
-pub use connections::{Connection, GatewayRoute, RealtimeModel};
+pub use connections::{Connection, RealtimeModel, gateway};
 pub use digest::{DefinitionField, DigestInput, Reach};
 pub use limits::{ContextLimits, DeclaredLimits, ExecutionLimits};
 pub use model::{Model, Tariff};

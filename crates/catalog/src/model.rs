@@ -6,12 +6,10 @@ use opengeni_contracts::{
 };
 use opengeni_pricing::{Cost, CostError, GatewayBill, PriceList, Reply, Schedule};
 
-use crate::connections::gateway;
 use crate::defaults::Defaults;
 use crate::digest::{self, HashedCapabilities};
-use crate::{
-    ContextLimits, DeclaredLimits, ExecutionLimits, GatewayRoute, Provider, ProviderKind, labels,
-};
+use crate::gateway::{self, GatewayRoute};
+use crate::{ContextLimits, DeclaredLimits, ExecutionLimits, Provider, ProviderKind, labels};
 
 /// A model before the deployment's limits and prices are applied to it.
 #[derive(Debug)]

@@ -144,7 +144,7 @@ impl Provider {
     }
 
     /// Whether it is OpenAI's own API, and not Azure or a proxy.
-    pub(crate) fn is_openai_itself(&self) -> bool {
+    pub fn is_openai_itself(&self) -> bool {
         let is_openai = |url: &UrlText| {
             url.expose().trim_end_matches(['?', '#']).trim_end_matches('/') == OPENAI_BASE_URL
         };

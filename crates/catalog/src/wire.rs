@@ -7,9 +7,8 @@ use opengeni_input::{Map, Secret, Set, UrlText};
 use opengeni_pricing::Schedule;
 use serde::{Serialize, Serializer};
 
-use crate::{
-    DeclaredLimits, ExecutionLimits, GatewayRoute, Model, Provider, ProviderKind, release,
-};
+use crate::gateway::GatewayRoute;
+use crate::{DeclaredLimits, ExecutionLimits, Model, Provider, ProviderKind, release};
 
 #[derive(Clone, Copy, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -43,3 +43,8 @@ pub use opengeni_temporal_conn as temporal;
 #[cfg(feature = "schema")]
 pub use schema::{schemas, schemas_in};
 pub use validator::Validate;
+
+/// Runs the examples of the service author's guide.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/services.md")]
+struct ServiceGuide;

@@ -22,7 +22,7 @@ pub fn schemas() -> BTreeMap<&'static str, Value> {
 /// key, so that an editor marks a typo.
 pub fn schemas_in(release: Release) -> BTreeMap<&'static str, Value> {
     let schemas = [
-        (OPENGENI_MODEL_PROVIDERS_JSON, opengeni_catalog::registry_schema(generator())),
+        (OPENGENI_MODEL_PROVIDERS_JSON, opengeni_catalog::registry_schema(generator(), release)),
         (OPENGENI_MODEL_PRICING_JSON, of::<BTreeMap<String, Rates>>()),
         (OPENGENI_SANDBOX_WARM_RATE_MICROS_PER_SECOND_JSON, of::<WarmRates>()),
         (OPENGENI_MCP_SERVERS, of::<Vec<McpServer>>()),

@@ -51,7 +51,9 @@ fn refusal(case: &Case, error: &Diagnostic) -> Option<&'static str> {
             "early-refusal"
         }
         (_, OPENGENI_DB_SCHEMA | OPENGENI_OPENAI_ALLOWED_REASONING_EFFORTS) => "early-refusal",
-        _ if says(&["line break", "of a subscription"]) => "early-refusal",
+        _ if says(&["line break", "<redacted>", "an assignment", "of a subscription"]) => {
+            "early-refusal"
+        }
         _ if says(&[
             "JavaScript",
             "surrogate",

@@ -12,10 +12,18 @@ use crate::model::Declaration;
 use crate::{Connection, Provider, ProviderKind};
 
 /// The id of the provider that runs on the deployment's key.
-pub(crate) const MANAGED_ID: &str = "opengeni-gateway";
-const BASE_URL: &str = "https://ai-gateway.vercel.sh/v1";
+pub const MANAGED_ID: &str = "opengeni-gateway";
+/// The root of the gateway's OpenAI-compatible API.
+pub const BASE_URL: &str = "https://ai-gateway.vercel.sh/v1";
+/// The root of its API for Vercel's AI SDK.
+pub const SDK_BASE_URL: &str = "https://ai-gateway.vercel.sh/v4/ai";
+/// The provider domain of the stored connection that holds a workspace's key.
+pub const CONNECTION_DOMAIN: &str = "ai-gateway.vercel.sh";
+/// The credential role of that connection.
+pub const CONNECTION_ROLE: &str = "vercel_ai_gateway";
 
-/// How the gateway is to route a model's calls. A request sends it as `providerOptions.gateway`.
+/// How the gateway is to route a model's calls. A request's body has these two keys in
+/// `providerOptions.gateway`, and the same list again as `order`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct GatewayRoute {

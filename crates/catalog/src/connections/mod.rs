@@ -1,6 +1,6 @@
 //! The providers that a workspace connects by itself, and the gateway that a deployment can.
 
-pub(crate) mod gateway;
+pub mod gateway;
 mod realtime;
 mod subscriptions;
 
@@ -12,7 +12,6 @@ use opengeni_settings::Settings;
 use opengeni_settings::codes::DUPLICATE_ID;
 use opengeni_settings::names::*;
 
-pub use gateway::GatewayRoute;
 pub use realtime::RealtimeModel;
 
 use crate::catalog::Shared;
@@ -60,6 +59,15 @@ impl Connection {
             Self::Codex => "codex/",
             Self::SuperGrok => "supergrok/",
             Self::WorkspaceGateway => "workspace-gateway/",
+        }
+    }
+
+    /// The model for live voice that a subscription has. The gateway's are [`RealtimeModel`]s.
+    pub const fn realtime_model_id(self) -> Option<&'static str> {
+        match self {
+            Self::Codex => Some("gpt-live-1-boulder-alpha"),
+            Self::SuperGrok => Some("supergrok/grok-voice-think-fast-2.0"),
+            Self::WorkspaceGateway => None,
         }
     }
 

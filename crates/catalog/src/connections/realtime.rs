@@ -1,7 +1,16 @@
 use crate::{Connection, ProviderKind};
 
-const UPSTREAM_IDS: [&str; 3] =
-    ["openai/gpt-realtime-2.1", "openai/gpt-realtime-mini", "xai/grok-voice-think-fast-2.0"];
+/// The gateway's name for each model, and its label.
+const MODELS: [(&str, &str); 3] = [
+    ("openai/gpt-realtime-2.1", "GPT Realtime 2.1"),
+    ("openai/gpt-realtime-mini", "GPT Realtime Mini"),
+    ("xai/grok-voice-think-fast-2.0", "Grok Voice Think Fast 2.0"),
+];
+
+const PROVIDERS: [(&str, ProviderKind); 2] = [
+    (super::gateway::MANAGED_ID, ProviderKind::ManagedGateway),
+    (Connection::WorkspaceGateway.provider_id(), ProviderKind::WorkspaceGateway),
+];
 
 /// A model for live voice that OpenGeni reaches through Vercel's AI Gateway, from release 0.18.0
 /// on. It runs no turn, so it is in no catalog.
@@ -15,21 +24,31 @@ const UPSTREAM_IDS: [&str; 3] =
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RealtimeModel {
+    /// The provider. The model's id is this, a slash and its upstream id.
+    pub provider_id: &'static str,
     /// Whether the gateway runs on the deployment's key or on the workspace's.
     pub provider_kind: ProviderKind,
     /// The gateway's name for the model.
     pub upstream_id: &'static str,
+    /// The name that people see.
+    pub label: &'static str,
 }
 
 impl RealtimeModel {
-    /// The model with this id, which starts with `opengeni-gateway/` or `workspace-gateway/`.
+    /// Each model, on the deployment's key and then on a workspace's.
+    pub fn all() -> impl Iterator<Item = Self> {
+        PROVIDERS.into_iter().flat_map(|(provider_id, provider_kind)| {
+            MODELS.map(|(upstream_id, label)| Self {
+                provider_id,
+                provider_kind,
+                upstream_id,
+                label,
+            })
+        })
+    }
+
+    /// The model with this id.
     pub fn named(id: &str) -> Option<Self> {
-        let (provider, name) = id.split_once('/')?;
-        let kinds = [
-            (super::gateway::MANAGED_ID, ProviderKind::ManagedGateway),
-            (Connection::WorkspaceGateway.provider_id(), ProviderKind::WorkspaceGateway),
-        ];
-        let (_, provider_kind) = kinds.into_iter().find(|(id, _)| *id == provider)?;
-        Some(Self { provider_kind, upstream_id: UPSTREAM_IDS.into_iter().find(|id| *id == name)? })
+        Self::all().find(|model| id.split_once('/') == Some((model.provider_id, model.upstream_id)))
     }
 }

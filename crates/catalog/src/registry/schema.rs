@@ -4,13 +4,42 @@
 
 use std::collections::BTreeMap;
 
-use opengeni_contracts::{Capabilities, WireApi};
+use opengeni_contracts::{Capabilities, ReasoningEffort, Release, WireApi};
 use opengeni_pricing::Schedule;
+use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde_json::Value;
 
-/// The JSON Schema of `OPENGENI_MODEL_PROVIDERS_JSON`, with the keys and words of every release.
-pub fn registry_schema(generator: SchemaGenerator) -> Schema {
-    generator.into_root_schema_for::<Vec<ProviderEntry>>()
+use super::model::LATER_KEYS;
+use crate::ProviderKind;
+use crate::release::SHORT_LABELS;
+
+/// The JSON Schema of `OPENGENI_MODEL_PROVIDERS_JSON` in `release`.
+pub fn registry_schema(generator: SchemaGenerator, release: Release) -> Schema {
+    let mut schema = generator.into_root_schema_for::<Vec<ProviderEntry>>();
+    RecursiveTransform(|part: &mut Schema| remove_later(part, release)).transform(&mut schema);
+    schema
+}
+
+/// Removes the keys and words that came after `release`.
+fn remove_later(schema: &mut Schema, release: Release) {
+    let is_later_key = |key: &str| {
+        (LATER_KEYS.contains(&key) && !release.includes(SHORT_LABELS))
+            || Capabilities::is_later_key(key, release)
+    };
+    let is_later_word = |word: &Value| {
+        let word = word.as_str().unwrap_or_default();
+        word.parse().is_ok_and(|it: ReasoningEffort| !release.has(it))
+            || word.parse().is_ok_and(|it: ProviderKind| !release.has(it))
+    };
+    if let Some(Value::Object(properties)) = schema.get_mut("properties") {
+        properties.retain(|key, _| !is_later_key(key));
+    }
+    for keyword in ["enum", "oneOf"] {
+        if let Some(Value::Array(choices)) = schema.get_mut(keyword) {
+            choices.retain(|choice| !is_later_word(choice) && !is_later_word(&choice["const"]));
+        }
+    }
 }
 
 /// How a provider authenticates.
@@ -111,6 +140,16 @@ mod tests {
             .keys()
             .cloned()
             .collect()
+    }
+
+    #[test]
+    fn each_release_has_its_own_keys_and_words() {
+        let later = ["shortLabel", "imageGeneration", "inputFileMediaTypes", "anonymous", "max"];
+        let has = |release| {
+            let text = registry_schema(SchemaGenerator::default(), release).to_value().to_string();
+            later.map(|name| text.contains(&format!("\"{name}\"")))
+        };
+        assert_eq!([has(Release::V0_6_9), has(Release::V0_18_0)], [[false; 5], [true; 5]]);
     }
 
     #[test]

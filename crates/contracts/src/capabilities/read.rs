@@ -17,12 +17,22 @@ const KEYS: Keys = Keys::new(&[
     "transports",
 ]);
 
+/// The keys that came with [`MEDIA_CAPABILITIES`], at the top and among the hosted tools.
+const MEDIA_KEYS: &[&str] = &["inputFileMediaTypes", "promptCaching"];
+const MEDIA_TOOLS: &[&str] = &["imageGeneration"];
+
 impl Capabilities {
+    /// Whether `key`, at any depth, came after `release`.
+    #[doc(hidden)]
+    pub fn is_later_key(key: &str, release: Release) -> bool {
+        !release.includes(MEDIA_CAPABILITIES)
+            && (MEDIA_KEYS.contains(&key) || MEDIA_TOOLS.contains(&key))
+    }
+
     /// Reads them as written: unsorted, and with no default filled in.
     #[doc(hidden)]
     pub fn read(node: Node<'_>, release: Release) -> Read<Self> {
-        let added = &["inputFileMediaTypes", "promptCaching"];
-        let object = release.read_object(node, KEYS, added, MEDIA_CAPABILITIES)?;
+        let object = release.read_object(node, KEYS, MEDIA_KEYS, MEDIA_CAPABILITIES)?;
         let function_calling = object.required("functionCalling", capability);
         let hosted_tools = object.required("hostedTools", |node| hosted_tools(node, release));
         let media_types = object.optional("inputFileMediaTypes", |list| {
@@ -100,7 +110,7 @@ fn reasoning(node: Node<'_>, release: Release) -> Read<Reasoning> {
 
 fn hosted_tools(node: Node<'_>, release: Release) -> Read<HostedTools> {
     let keys = Keys::new(&["codeExecution", "webSearch", "xSearch"]);
-    let object = release.read_object(node, keys, &["imageGeneration"], MEDIA_CAPABILITIES)?;
+    let object = release.read_object(node, keys, MEDIA_TOOLS, MEDIA_CAPABILITIES)?;
     let code_execution = object.required("codeExecution", capability);
     let image_generation = object.optional("imageGeneration", capability);
     let web_search = object.required("webSearch", capability);
