@@ -4,7 +4,7 @@ use opengeni_config::Diagnostic;
 use opengeni_config::input::js;
 use opengeni_config::pricing::Reply;
 use opengeni_config::settings::names::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::case::{Call, Case};
 use crate::eval::Answer;
@@ -110,7 +110,11 @@ fn result(case: &Case, call: &Call, ours: &Outcome) -> Option<&'static str> {
             "usage"
         }
         _ if is_huge => "exact-money",
-        _ if [Some(&call.args), call.ok.as_ref()].iter().flatten().any(names_a_method) => {
+        _ if [Some(&call.args), call.ok.as_ref(), Some(&json!(ours))]
+            .iter()
+            .flatten()
+            .any(names_a_method) =>
+        {
             "plain-names"
         }
         _ if call.args.to_string().contains(template) && is_unset(template) => {
