@@ -1,6 +1,6 @@
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, anyhow, ensure};
@@ -25,6 +25,42 @@ pub(crate) fn open(path: &Path) -> anyhow::Result<Box<dyn Read>> {
 /// Reads an env file or a manifest.
 pub(crate) fn source(path: &Path) -> anyhow::Result<Source> {
     Ok(Source::new(name(path), read_as_saved(path)?))
+}
+
+/// Reads a manifest, or every one in a folder and below it, in the order of their names.
+pub(crate) fn manifests(path: &Path) -> anyhow::Result<Vec<Source>> {
+    if path == "-" || !path.is_dir() {
+        return Ok(vec![source(path)?]);
+    }
+    let paths = manifests_in(path)?;
+    ensure!(!paths.is_empty(), "{} has no .yaml, .yml or .json file", name(path));
+    let bytes: u64 = paths.iter().filter_map(|it| it.metadata().ok()).map(|it| it.len()).sum();
+    ensure!(bytes <= MAX_FILE_BYTES as u64, "{}: it is larger than 64 MiB", cannot_read(path));
+    paths.iter().map(|path| source(path)).collect()
+}
+
+/// Hidden entries and links to folders are passed over.
+fn manifests_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in folder.read_dir().with_context(|| cannot_read(folder))? {
+        let entry = entry.with_context(|| cannot_read(folder))?;
+        if entry.file_name().as_encoded_bytes().starts_with(b".") {
+            continue;
+        }
+        if entry.file_type()?.is_dir() {
+            paths.extend(manifests_in(&entry.path())?);
+        } else if has_manifest_extension(&entry.path()) {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+pub(crate) fn has_manifest_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|it| {
+        ["yaml", "yml", "json"].iter().any(|known| it.eq_ignore_ascii_case(known))
+    })
 }
 
 /// Reads a whole UTF-8 file, without its byte order mark.

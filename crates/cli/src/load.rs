@@ -1,13 +1,13 @@
 //! Loads the deployment that the options name.
 
-use opengeni_config::Env;
 use opengeni_config::catalog::{Catalog, Model};
 use opengeni_config::contracts::Id;
 use opengeni_config::input::text::{near_miss, quote};
-use opengeni_deploy::{Deployment, Workload};
+use opengeni_config::{Diagnostic, Env, Release, Severity};
+use opengeni_deploy::{Deployment, Finding, Workload};
 
 use crate::options::Options;
-use crate::output::{Output, note};
+use crate::output::{Format, Output, note};
 use crate::report;
 use crate::verdict::{Fault, Verdict};
 
@@ -15,10 +15,22 @@ use crate::verdict::{Fault, Verdict};
 pub(crate) fn deployment(options: &Options) -> anyhow::Result<Deployment> {
     let inputs = options.inputs()?;
     Ok(if inputs.files.is_empty() {
-        Deployment::from_env(Env::from_process(), &inputs)?
+        Deployment::load_over(&Env::from_process(), &inputs)?
     } else {
         Deployment::load(&inputs)?
     })
+}
+
+/// The release that the inputs choose, for a command that needs nothing else of them.
+pub(crate) fn release(options: &Options) -> anyhow::Result<Release> {
+    let deployment = deployment(options)?;
+    let mut diagnostics = deployment.findings().sorted().into_iter().map(Finding::diagnostic);
+    let is_about_it =
+        |it: &&Diagnostic| it.variables().first().is_some_and(|it| it == Release::VARIABLE);
+    match diagnostics.find(is_about_it).filter(|it| it.severity() == Severity::Error) {
+        Some(error) => Err(Fault::of(error.message()).into()),
+        None => Ok(deployment.first().config().release()),
+    }
 }
 
 /// Runs `command` if the configuration loads, and otherwise reports as `check` does.
@@ -32,6 +44,9 @@ pub(crate) fn with_workload(
         let mut stderr = Output::stderr();
         report::findings(&deployment, false, if out.is_json() { out } else { &mut stderr })?;
         return Ok(Verdict::Faulty);
+    }
+    if out.format == Format::Text {
+        note!("this is under {}", report::release(deployment.first()));
     }
     mention_the_rest(&deployment);
     command(deployment.first(), out)

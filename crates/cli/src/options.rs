@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, FromArgMatches};
+use opengeni_config::input::Keyword;
 use opengeni_config::input::text::{near_miss, quote};
-use opengeni_config::{Diagnostic, Severity};
-use opengeni_deploy::{Allowance, Finding, Input, Inputs};
+use opengeni_config::{Diagnostic, Release, Severity};
+use opengeni_deploy::{Allowance, EnvSyntax, Finding, Input, Inputs};
 
 use crate::codes::{self, NOTHING_CHECKED};
 use crate::files;
@@ -24,18 +26,38 @@ pub(crate) struct Flags {
     /// Read a .env file; a later one wins. With a manifest, it stands in for a Secret that is not in it
     #[arg(long, value_name = "FILE", help_heading = INPUTS)]
     env_file: Vec<PathBuf>,
-    /// Read rendered Kubernetes manifests, or standard input for `-`
-    #[arg(long, value_name = "FILE", help_heading = INPUTS)]
-    manifest: Option<PathBuf>,
-    /// Use only this workload of the manifest
+    /// Read env files as bash and Bun do, or as kubectl and docker do [default: literal beside a manifest, otherwise shell]
+    #[arg(long, value_name = "SYNTAX", value_parser = keyword::<EnvSyntax>(), help_heading = INPUTS)]
+    env_syntax: Option<EnvSyntax>,
+    /// Read rendered Kubernetes manifests from a file, a folder, or standard input for `-`
+    #[arg(long, value_name = "PATH", help_heading = INPUTS)]
+    manifest: Vec<PathBuf>,
+    /// Use only this workload of the manifests
     #[arg(long, value_name = "NAME", help_heading = INPUTS)]
     workload: Option<String>,
+    /// The release of OpenGeni's config package [default: as the environment or the chart says]
+    #[arg(long, value_parser = keyword::<Release>(), help_heading = INPUTS)]
+    release: Option<Release>,
 }
 
-/// A file that an option names.
-enum Named {
-    EnvFile(PathBuf),
-    Manifest(PathBuf),
+// A command that flattens this takes its inputs as arguments too.
+#[derive(clap::Args)]
+pub(crate) struct FileArguments {
+    /// Env files, manifests or folders of manifests, which together are one deployment
+    #[arg(id = Self::ID, value_name = "FILE")]
+    _paths: Vec<PathBuf>,
+}
+
+impl FileArguments {
+    const ID: &str = "inputs";
+}
+
+/// How a path was named.
+#[derive(Clone, Copy)]
+enum Kind {
+    EnvFile,
+    Manifest,
+    Either,
 }
 
 /// The [`Flags`] from before and after the command, together.
@@ -43,7 +65,7 @@ enum Named {
 pub(crate) struct Options {
     pub(crate) format: Format,
     /// In the order of the command line.
-    files: Vec<Named>,
+    paths: Vec<(Kind, PathBuf)>,
     /// All of the inputs but their files.
     choices: Inputs,
 }
@@ -54,30 +76,53 @@ impl Options {
     ) -> Result<Self, clap::Error> {
         let mut options = Self::default();
         for level in levels {
-            let Flags { format, allow, env_file, manifest, workload } =
-                Flags::from_arg_matches(level)?;
-            let positions = |id| level.indices_of(id).into_iter().flatten();
-            let mut files: Vec<_> = positions("env_file")
-                .zip(env_file.into_iter().map(Named::EnvFile))
-                .chain(positions("manifest").zip(manifest.map(Named::Manifest)))
-                .collect();
-            files.sort_by_key(|(position, _)| *position);
-            options.files.extend(files.into_iter().map(|(_, file)| file));
-            options.format = format.unwrap_or(options.format);
-            options.choices.allowed.extend(allow);
-            options.choices.workload = workload.or(options.choices.workload);
+            let flags = Flags::from_arg_matches(level)?;
+            let arguments = level.try_get_many::<PathBuf>(FileArguments::ID).ok().flatten();
+            let named = [
+                ("env_file", Kind::EnvFile, flags.env_file),
+                ("manifest", Kind::Manifest, flags.manifest),
+                (
+                    FileArguments::ID,
+                    Kind::Either,
+                    arguments.into_iter().flatten().cloned().collect(),
+                ),
+            ];
+            let mut paths = Vec::new();
+            for (id, kind, values) in named.into_iter().filter(|(.., values)| !values.is_empty()) {
+                let positions = level.indices_of(id).into_iter().flatten();
+                paths.extend(positions.zip(values).map(|(position, path)| (position, kind, path)));
+            }
+            paths.sort_by_key(|(position, ..)| *position);
+            options.paths.extend(paths.into_iter().map(|(_, kind, path)| (kind, path)));
+
+            let choices = &mut options.choices;
+            options.format = flags.format.unwrap_or(options.format);
+            choices.allowed.extend(flags.allow);
+            choices.env_syntax = flags.env_syntax.or(choices.env_syntax);
+            choices.release = flags.release.or(choices.release);
+            choices.workload = flags.workload.or(choices.workload.take());
         }
         Ok(options)
+    }
+
+    /// Whether the inputs are files, rather than the process environment.
+    pub(crate) fn names_files(&self) -> bool {
+        !self.paths.is_empty()
     }
 
     /// Reads the files that the options name.
     pub(crate) fn inputs(&self) -> anyhow::Result<Inputs> {
         let mut inputs = self.choices.clone();
-        for file in &self.files {
-            inputs.files.push(match file {
-                Named::EnvFile(path) => Input::EnvFile(files::source(path)?),
-                Named::Manifest(path) => Input::Manifest(files::source(path)?),
-            });
+        for (kind, path) in &self.paths {
+            match kind {
+                Kind::EnvFile => inputs.files.push(Input::EnvFile(files::source(path)?)),
+                Kind::Either if !path.is_dir() && !files::has_manifest_extension(path) => {
+                    inputs.files.push(files::source(path)?.into());
+                }
+                Kind::Manifest | Kind::Either => {
+                    inputs.files.extend(files::manifests(path)?.into_iter().map(Input::Manifest));
+                }
+            }
         }
         Ok(inputs)
     }
@@ -92,6 +137,11 @@ impl Options {
         let diagnostic = Diagnostic::new(&NOTHING_CHECKED, [], reason.into());
         (!self.allows(&diagnostic)).then(|| diagnostic.into())
     }
+}
+
+/// Parses a keyword, and lists the choices in the help and in its error.
+pub(crate) fn keyword<K: Keyword + Send + Sync>() -> impl TypedValueParser<Value = K> {
+    PossibleValuesParser::new(K::WORDS).try_map(|word| K::from_word(&word))
 }
 
 fn allowance(text: &str) -> Result<Allowance, String> {

@@ -22,6 +22,7 @@ pub(crate) enum Format {
 }
 
 const LONGEST_TEXT: usize = 200;
+pub(crate) const WIDTH: usize = 80;
 
 /// Writes a line to an [`Output`], as `println!` would.
 macro_rules! say {
@@ -103,8 +104,20 @@ impl Output {
     /// Labelled values, one to a line.
     pub(crate) fn fields<'a>(&mut self, fields: impl IntoIterator<Item = (&'a str, String)>) {
         for (label, value) in fields {
-            say!(self, "  {label:<18} {}", escape(&value));
+            self.wrapped(&format!("  {label:<18} "), 21, &value);
         }
+    }
+
+    /// Escapes `text` and breaks it between words to fit 80 columns. Its first line follows
+    /// `prefix`, and the others are indented by `indent`.
+    pub(crate) fn wrapped(&mut self, prefix: &str, indent: usize, text: &str) {
+        let indent = " ".repeat(indent);
+        let options = textwrap::Options::new(WIDTH)
+            .initial_indent(prefix)
+            .subsequent_indent(&indent)
+            .word_splitter(textwrap::WordSplitter::NoHyphenation)
+            .break_words(false);
+        say!(self, "{}", textwrap::fill(&escape(text), options));
     }
 
     pub(crate) fn heading(&mut self, text: &str) {
@@ -140,7 +153,7 @@ pub(crate) fn complain(message: impl Display) {
 pub(crate) fn remark(severity: Severity, message: &dyn Display) {
     let mut out = Output::stderr();
     let style = out.color(severity);
-    say!(out, "{style}{}{style:#}: {}", severity.as_str(), escape(&message.to_string()));
+    out.wrapped(&format!("{style}{}{style:#}: ", severity.as_str()), 4, &message.to_string());
 }
 
 /// Spells as `\uXXXX` what serde_json lets through to a terminal, and any character that `also` picks.

@@ -3,10 +3,12 @@
 use opengeni_config::Severity;
 use opengeni_config::input::text::escape;
 use opengeni_deploy::codes::UNKNOWN_VALUE;
-use opengeni_deploy::{Deployment, Finding, Findings};
+use opengeni_deploy::{Deployment, Finding, Findings, ReleaseChoice, Workload};
 use serde::Serialize;
 
-use crate::output::{Output, count, list, say};
+use crate::output::{Format, Output, count, list, say};
+
+const MAX_NAMED_WORKLOADS: usize = 8;
 
 /// Prints every finding and a verdict, in the chosen format.
 pub(crate) fn findings(
@@ -17,6 +19,7 @@ pub(crate) fn findings(
     #[derive(Serialize)]
     struct Report<'a> {
         ok: bool,
+        release: &'static str,
         diagnostics: Vec<&'a Finding>,
         omitted: usize,
     }
@@ -24,7 +27,8 @@ pub(crate) fn findings(
     let findings = deployment.findings();
     let (diagnostics, omitted) = (findings.sorted(), findings.omitted());
     if out.is_json() {
-        return out.json(&Report { ok, diagnostics, omitted });
+        let release = deployment.first().config().release().as_str();
+        return out.json(&Report { ok, release, diagnostics, omitted });
     }
     for it in &diagnostics {
         finding(it, out);
@@ -41,8 +45,25 @@ pub(crate) fn findings(
         (false, false) => "The configuration loads, but warnings are denied",
         (false, true) => "The configuration does not load",
     };
+    let mut releases: Vec<_> = deployment.workloads().iter().map(release).collect();
+    releases.sort_unstable();
+    releases.dedup();
+    out.wrapped("", 0, &format!("Checked as {}.", releases.join(" and ")));
     say!(out, "{bold}{verdict}{bold:#}: {}.", summary(findings));
     Ok(())
+}
+
+/// `release 0.6.9 (the default)`.
+pub(crate) fn release(workload: &Workload) -> String {
+    let release = workload.config().release();
+    let reason = match workload.release_choice() {
+        ReleaseChoice::Flag => "from --release".to_owned(),
+        ReleaseChoice::Variable => format!("from {}", opengeni_config::Release::VARIABLE),
+        ReleaseChoice::Chart => format!("from chart {}", release.chart_version()),
+        ReleaseChoice::NearestChart => "the nearest to the chart's".to_owned(),
+        ReleaseChoice::Default => "the default".to_owned(),
+    };
+    format!("release {release} ({reason})")
 }
 
 /// `1 error, 2 notes`.
@@ -57,16 +78,52 @@ pub(crate) fn summary(findings: &Findings) -> String {
 
 /// Unlike a compiler, it shows no source line: that would show the value.
 pub(crate) fn finding(finding: &Finding, out: &mut Output) {
+    if out.format == Format::Github {
+        return say!(out, "{}", annotation(finding));
+    }
     let diagnostic = finding.diagnostic();
     let (color, bold) = (out.color(diagnostic.severity()), out.bold());
     let (severity, code) = (diagnostic.severity().as_str(), diagnostic.code().name);
-    let message = diagnostic.message();
-    say!(out, "{color}{severity}[{code}]{color:#}{bold}: {}{bold:#}", escape(&message));
+    out.wrapped(&format!("{color}{severity}[{code}]{color:#}: "), 4, &diagnostic.message());
     for (place, label) in finding.places() {
-        say!(out, "  --> {}", escape(format!("{place}  {label}").trim_end()));
+        out.wrapped("  --> ", 6, &format!("{place}  {label}"));
     }
-    if finding.workloads().len() > 0 {
-        say!(out, "   = {bold}in{bold:#}: {}", escape(&list(finding.workloads())));
+    if let Some(workloads) = workloads(finding) {
+        out.wrapped(&format!("   = {bold}in{bold:#}: "), 9, &workloads);
     }
-    say!(out, "   = {bold}help{bold:#}: {}\n", escape(diagnostic.hint()));
+    out.wrapped(&format!("   = {bold}help{bold:#}: "), 11, diagnostic.hint());
+    say!(out);
+}
+
+fn workloads(finding: &Finding) -> Option<String> {
+    let named = list(finding.workloads().take(MAX_NAMED_WORKLOADS));
+    match finding.workloads().len() {
+        0 => None,
+        1..=MAX_NAMED_WORKLOADS => Some(named),
+        all => Some(format!("{named} and {} more", all - MAX_NAMED_WORKLOADS)),
+    }
+}
+
+/// A workflow command, from which GitHub's runner makes an annotation.
+fn annotation(finding: &Finding) -> String {
+    let data = |text: &str| escape(text).replace('%', "%25");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let diagnostic = finding.diagnostic();
+    let command = match diagnostic.severity() {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "notice",
+    };
+    let place = finding.location().map(|place| {
+        let file = place.file();
+        format!("file={},line={},", property(file.strip_prefix("./").unwrap_or(file)), place.line())
+    });
+    let lines = [
+        Some(diagnostic.message()),
+        workloads(finding).map(|workloads| format!("in: {workloads}")),
+        Some(format!("help: {}", diagnostic.hint())),
+    ];
+    let message: Vec<_> = lines.iter().flatten().map(|line| data(line)).collect();
+    let (place, code) = (place.unwrap_or_default(), diagnostic.code().name);
+    format!("::{command} {place}title={code}::{}", message.join("%0A"))
 }

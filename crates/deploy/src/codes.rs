@@ -1,7 +1,7 @@
 //! The kinds of finding about env files, manifests and where values come from.
 
 opengeni_config::input::codes! {
-    /// A line of an env file is not `NAME=value`, a comment or blank.
+    /// A line of an env file is not `NAME=value`, a comment or blank, or is one that kubectl refuses.
     ENV_SYNTAX = Error("env-syntax", "write NAME=value, and put a value that spans lines in quotes");
 
     /// An env file gives one name two different values. The last one wins.
@@ -11,9 +11,10 @@ opengeni_config::input::codes! {
     /// nothing. A password with a `$` in it is the usual cause.
     ENV_UNSET_REFERENCE = Warning("env-unset-reference", "set the name on an earlier line, or write \\$ for a dollar sign");
 
-    /// A line of an env file means one thing to bash and another to Bun, so the value depends on
-    /// how the service is started.
-    ENV_AMBIGUOUS = Warning("env-ambiguous", "write the finished value, in double quotes and with \\$ for a dollar sign in it");
+    /// A reader of the env file will not take a line as it seems to be meant. Under the shell
+    /// syntax, bash or Bun reads another value, so it depends on how the service is started. Under
+    /// the literal syntax, kubectl keeps what a shell would have removed or expanded.
+    ENV_AMBIGUOUS = Warning("env-ambiguous", "write NAME=value with no space, and under the shell syntax put a value that is not a plain word in single quotes");
 
     /// A Secret gives a setting one value, and a later source gives it another, which wins.
     /// OpenGeni's Helm chart lists its ConfigMap after the operator's Secret, so the chart's defaults
@@ -33,12 +34,17 @@ opengeni_config::input::codes! {
     BROKEN_REFERENCE = Error("broken-reference", "correct the key, or mark the reference `optional: true`");
 
     /// A container's value has `$(NAME)`, and nothing before it sets that name. Kubernetes leaves the
-    /// text as it is.
+    /// text as it is, as it does with every `$(NAME)` in a ConfigMap or a Secret.
     UNRESOLVED_REFERENCE = Warning("unresolved-reference", "set the name earlier in `env`, or write $$( for the text itself");
 
     /// A container's variables are not written as Kubernetes wants them: a value is a YAML number or
-    /// boolean, `env` is not a list, or an entry has a stray key or both `value` and `valueFrom`.
+    /// boolean, `env` is not a list, a source is misspelt, or an entry has a stray key.
     INVALID_MANIFEST = Error("invalid-manifest", "write each entry as `- name: …` with a `value` in quotes, as Helm's `quote` gives");
+
+    /// The manifest's `app.kubernetes.io/version` is not the chart of a release that this program
+    /// follows. The nearest release is used, but the real one may have other settings, prices and
+    /// digests.
+    UNKNOWN_CHART = Warning("unknown-chart", "deploy a chart that is followed, or name the release with OPENGENI_CONFIG_RELEASE or --release");
 
     /// Two workloads define a model differently, so a turn that one accepts fails on the other.
     WORKLOADS_DISAGREE = Warning("workloads-disagree", "give the API and every worker the same model, price and context settings");

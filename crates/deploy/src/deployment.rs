@@ -1,14 +1,23 @@
 //! Loads each environment that the inputs describe.
 
+use std::sync::Arc;
+
+use opengeni_config::catalog::DigestInput;
 use opengeni_config::input::text::quote;
+use opengeni_config::input::{Map, Set};
 use opengeni_config::{Diagnostic, Env, policy};
 
 use crate::codes::WORKLOADS_DISAGREE;
-use crate::environment::Environment;
 use crate::error::InputError;
 use crate::findings::Findings;
 use crate::inputs::Inputs;
+use crate::loaded::Loaded;
+use crate::release;
 use crate::workload::Workload;
+
+// Over the distinct environments after the first. Each holds a catalog of its own in memory.
+const MAX_FURTHER_BYTES: usize = 16 << 20;
+const MAX_FURTHER_MODELS: usize = 200_000;
 
 /// The workloads of a deployment, and all that was found in loading them.
 #[derive(Debug)]
@@ -19,32 +28,46 @@ pub struct Deployment {
 }
 
 impl Deployment {
-    /// Loads what the files describe.
+    /// Loads what the files describe. Workloads that have the same variables share one load.
     pub fn load(inputs: &Inputs) -> Result<Self, InputError> {
+        Self::load_over(&Env::default(), inputs)
+    }
+
+    /// As [`load`](Self::load), for processes that also inherit variables. With no files, this
+    /// loads `inherited` alone.
+    pub fn load_over(inherited: &Env, inputs: &Inputs) -> Result<Self, InputError> {
         let mut findings = Findings::allowing(&inputs.allowed);
-        let environments = inputs.environments(&mut findings)?;
-        Ok(Self::of(environments, findings))
-    }
-
-    /// Loads a process's own environment, in place of the files of `inputs`.
-    pub fn from_env(env: Env, inputs: &Inputs) -> Result<Self, InputError> {
-        if inputs.workload.is_some() {
-            return Err(InputError::NoManifest);
+        let mut environments = Vec::new();
+        let (mut fingerprints, mut further_bytes) = (Set::default(), 0);
+        for mut environment in inputs.environments(&mut findings)? {
+            let choice =
+                release::choose(inputs.release, &mut environment, inherited, &mut findings);
+            let (id, is_new) = fingerprints.insert_full(environment.fingerprint());
+            further_bytes += if is_new && id > 0 { environment.bytes() } else { 0 };
+            environments.push((id, environment, choice));
         }
-        Ok(Self::of(vec![Environment::of(env)], Findings::allowing(&inputs.allowed)))
-    }
 
-    fn of(environments: Vec<Environment>, mut findings: Findings) -> Self {
-        let workloads: Vec<_> =
-            environments.into_iter().map(|it| Workload::load(it, &mut findings)).collect();
-        if let ([api, others @ ..], false) = (&workloads[..], findings.has_errors()) {
-            for other in others.iter().filter(|it| it.namespace() == api.namespace()) {
-                if let Some(warning) = disagreement(api, other) {
-                    other.environment.flag(warning, &mut findings);
-                }
+        let (mut workloads, mut distinct, mut further_models) = (Vec::new(), Vec::new(), 0);
+        for (id, environment, choice) in environments {
+            if further_bytes > MAX_FURTHER_BYTES || further_models > MAX_FURTHER_MODELS {
+                return Err(InputError::TooManyEnvironments);
             }
+            if id == distinct.len() {
+                let loaded = Loaded::new(id, &environment, inherited.clone());
+                further_models += if id > 0 { loaded.config.catalog().models().len() } else { 0 };
+                distinct.push(Arc::new(loaded));
+            }
+            workloads.push(Workload::new(
+                environment,
+                Arc::clone(&distinct[id]),
+                choice,
+                &mut findings,
+            ));
         }
-        Self { workloads, findings }
+        if !findings.has_errors() {
+            compare(&workloads, &mut findings);
+        }
+        Ok(Self { workloads, findings })
     }
 
     /// The API, where there is a choice.
@@ -63,9 +86,44 @@ impl Deployment {
     }
 }
 
-fn disagreement(api: &Workload, worker: &Workload) -> Option<Diagnostic> {
+/// Holds each workload against the API whose turns it runs. The APIs come first.
+fn compare(workloads: &[Workload], findings: &mut Findings) {
+    let mut first_in = Map::default();
+    for workload in workloads {
+        first_in.entry(workload.namespace()).or_insert(workload);
+    }
+    let mut broken_models = Map::default();
+    for workload in workloads {
+        // `helm template` leaves most namespaces out, so a missing one matches any.
+        let own = first_in[&workload.namespace()];
+        let near = if own.namespace().is_some() {
+            first_in.get(&None).copied()
+        } else {
+            workloads.first()
+        };
+        let api = near.filter(|it| it.is_api() && !own.is_api()).unwrap_or(own);
+        let model = broken_models
+            .entry((api.environment_id(), workload.environment_id()))
+            .or_insert_with(|| broken_model(api, workload));
+        if let (Some(model), Some(api), Some(pod)) = (model, api.name(), &workload.environment.pod)
+        {
+            let predicate = format!("a turn that {api} accepts for {model} would fail here");
+            let places = vec![(pod.place.clone(), String::new())];
+            findings.add(
+                Diagnostic::new(&WORKLOADS_DISAGREE, [], predicate),
+                places,
+                Some(&pod.name),
+            );
+        }
+    }
+}
+
+/// The first model whose turns `worker` would fail, as a message may name it.
+fn broken_model(api: &Workload, worker: &Workload) -> Option<String> {
+    if api.environment_id() == worker.environment_id() {
+        return None;
+    }
     let (model, _) = policy::breakages(api.config().catalog(), worker.config().catalog()).next()?;
-    let (api, model) = (api.name()?, quote(model.id()));
-    let predicate = format!("a turn that {api} accepts for {model} would fail here");
-    Some(Diagnostic::new(&WORKLOADS_DISAGREE, [], predicate))
+    let is_masked = DigestInput::ALL.iter().any(|input| api.is_masked(input.variable));
+    Some(if is_masked { "one of its models".to_owned() } else { quote(model.id()) })
 }

@@ -1,144 +1,165 @@
-use std::fmt;
+//! The variables of one process, and where each came from.
+
 use std::sync::Arc;
 
-use opengeni_config::input::Map;
-use opengeni_config::input::text::quote;
+use opengeni_config::input::{Map, Set, js};
 use opengeni_config::settings::Variable;
 use opengeni_config::{Diagnostic, Env};
 
 use crate::codes;
-use crate::env_file::EnvFile;
 use crate::findings::Findings;
-use crate::source::{Place, Source};
+use crate::origin::{Origin, Unknown, Unseen, Value, is_secret_name};
+use crate::source::Place;
 
-/// The variables of one process, and where each came from.
+/// A longer value is told from others by its address, so that sharing it costs no hashing.
+const LONGEST_COMPARED_BYTES: usize = 1 << 10;
+
 #[derive(Default)]
 pub(crate) struct Environment {
-    pub(crate) workload: Option<String>,
+    pub(crate) pod: Option<Pod>,
+    entries: Map<Arc<str>, Entry>,
+    unseen: Vec<Unseen>,
+    /// Whether an `envFrom` entry is in error, so that anything may seem to be missing.
+    pub(crate) has_unreadable_source: bool,
+    /// The names that other values refer to.
+    pub(crate) referenced: Set<Arc<str>>,
+}
+
+/// What a manifest says of the workload that has an environment.
+pub(crate) struct Pod {
+    pub(crate) name: String,
     pub(crate) namespace: Option<String>,
-    pub(crate) env: Env,
-    origins: Map<String, Origin>,
-    /// Variables that are set, to a value that is not to be seen, each with its supplier.
-    unknown: Map<String, String>,
-    /// The last source that is not to be seen, and so may set anything.
-    unseen: Option<String>,
-}
-
-/// A ConfigMap or a Secret.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct StoreName {
-    pub(crate) is_secret: bool,
-    pub(crate) name: Arc<str>,
-}
-
-impl fmt::Display for StoreName {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", if self.is_secret { "Secret" } else { "ConfigMap" }, quote(&self.name))
-    }
-}
-
-#[derive(Clone)]
-pub(crate) struct Origin {
+    pub(crate) is_api: bool,
+    /// Where its container is.
     pub(crate) place: Place,
-    pub(crate) store: Option<StoreName>,
-    pub(crate) embeds_secret: bool,
+    pub(crate) chart_version: Option<(String, Place)>,
 }
 
-impl Origin {
-    fn describe(&self, what: &str) -> (Place, String) {
-        let store = self.store.as_ref().map(|store| format!(", in {store}")).unwrap_or_default();
-        (self.place.clone(), format!("{what}{store}"))
-    }
+struct Entry {
+    value: Value,
+    /// The process environment and the choice of a release have none.
+    origin: Option<Origin>,
+    /// How many of the unseen sources it overrides.
+    overridden: usize,
+}
+
+/// Equal for environments that load and show alike, wherever their values stand.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct Fingerprint {
+    entries: Vec<(Arc<str>, Identity, bool, usize)>,
+    unseen: Vec<Unseen>,
+}
+
+#[derive(PartialEq, Eq, Hash)]
+enum Identity {
+    Value(Value),
+    Address(*const u8),
 }
 
 impl Environment {
-    pub(crate) fn of(env: Env) -> Self {
-        Self { env, ..Self::default() }
-    }
-
-    pub(crate) fn for_workload(name: String, namespace: Option<&str>) -> Self {
-        Self { workload: Some(name), namespace: namespace.map(str::to_owned), ..Self::default() }
-    }
-
     /// Sets a variable, and says so if that hides another value of a setting.
-    pub(crate) fn set(&mut self, name: &str, value: &str, origin: Origin, findings: &mut Findings) {
-        let is_changed = self.env.non_blank(name).is_some_and(|earlier| earlier != value);
-        if let Some(earlier) =
-            self.origins.get(name).filter(|_| is_changed && Variable::named(name).is_some())
+    pub(crate) fn set(
+        &mut self,
+        name: Arc<str>,
+        value: Value,
+        origin: Origin,
+        findings: &mut Findings,
+    ) {
+        if let Some(Entry { value: Value::Text(old), origin: Some(earlier), .. }) =
+            self.entries.get(&name)
+            && let Value::Text(new) = &value
         {
-            let diagnostic = match &earlier.store {
-                Some(store) if store.is_secret && earlier.store != origin.store => Diagnostic::new(
-                    &codes::SHADOWED_SECRET,
-                    [name],
-                    format!("is set in {store}, but another value overrides it"),
-                ),
-                _ => Diagnostic::new(
-                    &codes::SHADOWED,
-                    [name],
-                    "overrides a different value from an earlier source",
-                ),
-            };
-            let places =
-                vec![origin.describe("this value is used"), earlier.describe("this one is not")];
-            findings.add(diagnostic, places, self.workload.as_deref());
+            // The same text is no less secret for being written twice.
+            if old == new && earlier.masks(&name) {
+                return self.insert(name, value, Some(Origin { embeds_secret: true, ..origin }));
+            }
+            if old != new && !js::is_blank(old) && Variable::named(&name).is_some() {
+                let places = vec![
+                    origin.describe("this value is used"),
+                    earlier.describe("this one is not"),
+                ];
+                findings.add(shadowing(&name, earlier, &origin), places, self.workload());
+            }
         }
-        self.env.set(name, value);
-        self.origins.insert(name.to_owned(), origin);
-        self.unknown.swap_remove(name);
+        self.insert(name, value, Some(origin));
     }
 
-    pub(crate) fn add_layers(&mut self, layers: &[Layer], findings: &mut Findings) {
-        for (name, (value, origin)) in layers.iter().flat_map(|layer| layer.entries(None)) {
-            self.set(name, value, origin, findings);
-        }
+    pub(crate) fn insert(&mut self, name: Arc<str>, value: Value, origin: Option<Origin>) {
+        self.entries.insert(name, Entry { value, origin, overridden: self.unseen.len() });
     }
 
-    pub(crate) fn set_unknown(&mut self, name: &str, supplier: String) {
-        self.env.set(name, "");
-        self.origins.swap_remove(name);
-        self.unknown.insert(name.to_owned(), supplier);
+    /// Sets a variable that any other source overrides.
+    pub(crate) fn set_fallback(&mut self, name: &str, value: Value, origin: Origin) {
+        self.entries.entry(name.into()).or_insert(Entry {
+            value,
+            origin: Some(origin),
+            overridden: 0,
+        });
     }
 
-    pub(crate) fn add_unseen_source(&mut self, store: &StoreName) {
-        self.unseen = Some(store.to_string());
+    pub(crate) fn add_unseen(&mut self, source: Unseen) {
+        self.unseen.push(source);
     }
 
-    /// Who sets `name`, if it is set to a value that is not to be seen.
-    pub(crate) fn supplier(&self, name: &str) -> Option<&str> {
-        self.unknown.get(name).map(String::as_str)
+    pub(crate) fn workload(&self) -> Option<&str> {
+        self.pod.as_ref().map(|pod| pod.name.as_str())
+    }
+
+    pub(crate) fn value(&self, name: &str) -> Option<&Value> {
+        self.entries.get(name).map(|entry| &entry.value)
+    }
+
+    pub(crate) fn values(&self) -> impl Iterator<Item = (&str, &Value)> {
+        self.entries.iter().map(|(name, entry)| (&**name, &entry.value))
+    }
+
+    pub(crate) fn origin(&self, name: &str) -> Option<&Origin> {
+        self.entries.get(name)?.origin.as_ref()
+    }
+
+    pub(crate) fn unknown(&self, name: &str) -> Option<&Unknown> {
+        if let Value::Unknown(unknown) = self.value(name)? { Some(unknown) } else { None }
     }
 
     pub(crate) fn note_if_unknown(&self, name: &str) -> Option<Diagnostic> {
-        let predicate = format!("is unknown: it comes from {}", self.supplier(name)?);
+        let predicate = format!("is unknown: it comes from {}", self.unknown(name)?.supplier);
         Some(Diagnostic::new(&codes::UNKNOWN_VALUE, [name], predicate))
     }
 
-    /// A source that is not to be seen, and that may set anything.
+    /// The last unseen source whose prefix lets it hold a setting.
     pub(crate) fn unseen_source(&self) -> Option<&str> {
-        self.unseen.as_deref()
+        let fits =
+            |prefix: &str| "OPENGENI_".starts_with(prefix) || prefix.starts_with("OPENGENI_");
+        self.unseen.iter().rfind(|it| fits(&it.prefix)).map(|it| it.name.as_str())
     }
 
-    /// That source, if nothing else sets `name`.
+    /// The unseen sources that may have the last word on `name`, in order.
+    pub(crate) fn unseen_for(&self, name: &str) -> impl Iterator<Item = &Unseen> {
+        let overridden = self.entries.get(name).map_or(0, |entry| entry.overridden);
+        self.unseen[overridden..].iter().filter(move |it| name.starts_with(&it.prefix))
+    }
+
+    /// The last of those, if no source that can be seen gives `name` a value of its own.
     pub(crate) fn may_supply(&self, name: &str) -> Option<&str> {
-        self.unseen_source().filter(|_| self.env.get(name).is_none())
+        let is_open = self.value(name).is_none_or(|it| it.text().is_some_and(js::is_blank))
+            || self.origin(name).is_some_and(|it| it.is_service_link);
+        self.unseen_for(name).last().filter(|_| is_open).map(|it| it.name.as_str())
     }
 
-    pub(crate) fn embeds_secret(&self, name: &str) -> bool {
-        self.origins.get(name).is_some_and(|origin| origin.embeds_secret)
+    pub(crate) fn is_masked(&self, name: &str) -> bool {
+        self.origin(name).is_some_and(|origin| origin.masks(name))
     }
 
     /// Whether a value that `name` is copied into becomes a secret.
     pub(crate) fn is_sensitive(&self, name: &str) -> bool {
-        let store = self.origins.get(name).and_then(|origin| origin.store.as_ref());
-        let is_kept_secret =
-            store.is_some_and(|store| store.is_secret) && Variable::named(name).is_none();
-        is_kept_secret || is_secret_name(name) || self.embeds_secret(name)
+        self.is_masked(name) || is_secret_name(name)
     }
 
     /// Where a variable that is set came from.
     pub(crate) fn source(&self, name: &str) -> String {
-        match self.origins.get(name) {
+        match self.origin(name) {
             Some(Origin { place, store: Some(store), .. }) => format!("{place} ({store})"),
+            Some(Origin { place, is_service_link: true, .. }) => format!("{place} (a Service)"),
             Some(Origin { place, .. }) => place.to_string(),
             None => "environment".to_owned(),
         }
@@ -146,44 +167,45 @@ impl Environment {
 
     /// Adds a finding at the places of its variables.
     pub(crate) fn flag(&self, diagnostic: Diagnostic, findings: &mut Findings) {
-        let place = |name: &String| Some(self.origins.get(name)?.describe(name));
+        let place = |name: &String| Some(self.origin(name)?.describe(name));
         let places = diagnostic.variables().iter().filter_map(place).collect();
-        findings.add(diagnostic, places, self.workload.as_deref());
+        findings.add(diagnostic, places, self.workload());
+    }
+
+    /// Lays the variables over `env`. One whose text is not known is blank.
+    pub(crate) fn export(&self, mut env: Env) -> Env {
+        env.extend(self.values().map(|(name, value)| (name, value.text().unwrap_or_default())));
+        env
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.values().map(|(name, value)| name.len() + value.text().map_or(0, str::len)).sum()
+    }
+
+    /// It is valid for as long as this environment lives.
+    pub(crate) fn fingerprint(&self) -> Fingerprint {
+        let entries = self.entries.iter().map(|(name, entry)| {
+            let identity = match entry.value.text() {
+                Some(text) if text.len() > LONGEST_COMPARED_BYTES => {
+                    Identity::Address(text.as_ptr())
+                }
+                _ => Identity::Value(entry.value.clone()),
+            };
+            (Arc::clone(name), identity, self.is_masked(name), entry.overridden)
+        });
+        Fingerprint { entries: entries.collect(), unseen: self.unseen.clone() }
     }
 }
 
-/// An env file, parsed.
-pub(crate) struct Layer {
-    pub(crate) source: Source,
-    pub(crate) file: EnvFile,
-}
-
-/// `store` is the Secret that the file stands in for, if any.
-impl Layer {
-    pub(crate) fn entries(
-        &self,
-        store: Option<&StoreName>,
-    ) -> impl Iterator<Item = (&str, (&str, Origin))> {
-        self.file
-            .variables
-            .keys()
-            .filter_map(move |name| Some((name.as_str(), self.get(name, store)?)))
+fn shadowing(name: &str, earlier: &Origin, later: &Origin) -> Diagnostic {
+    match &earlier.store {
+        Some(store) if store.is_secret && earlier.store != later.store => {
+            let predicate = format!("is set in {store}, but another value overrides it");
+            Diagnostic::new(&codes::SHADOWED_SECRET, [name], predicate)
+        }
+        _ => {
+            let predicate = "overrides a different value from an earlier source";
+            Diagnostic::new(&codes::SHADOWED, [name], predicate)
+        }
     }
-
-    pub(crate) fn get(&self, name: &str, store: Option<&StoreName>) -> Option<(&str, Origin)> {
-        let assignment = self.file.variables.get(name)?;
-        let place = self.source.place(assignment.line);
-        let origin =
-            Origin { place, store: store.cloned(), embeds_secret: assignment.embeds_secret };
-        Some((assignment.value.expose(), origin))
-    }
-}
-
-/// Whether a variable, one of OpenGeni's or not, is likely to hold a secret.
-pub(crate) fn is_secret_name(name: &str) -> bool {
-    let words = ["KEY", "PASS", "SECRET", "TOKEN"];
-    Variable::named(name).map_or_else(
-        || words.iter().any(|word| name.to_uppercase().contains(word)),
-        |it| it.is_secret,
-    )
 }

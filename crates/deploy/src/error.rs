@@ -1,3 +1,5 @@
+use std::fmt::Display;
+
 /// Why the inputs describe no deployment. A fault in a deployment that they do describe is a
 /// [`Finding`](crate::Finding) instead.
 #[derive(Debug, thiserror::Error)]
@@ -30,4 +32,16 @@ pub enum InputError {
         /// The workloads that they do have.
         present: Vec<String>,
     },
+    /// Many workloads have a large configuration, and each differs from the others.
+    #[error(
+        "the workloads differ, and together have more than 200,000 models or 16 MiB of variables; \
+         check one at a time with --workload"
+    )]
+    TooManyEnvironments,
+}
+
+impl InputError {
+    pub(crate) fn unreadable(place: impl Display, cause: impl Into<String>) -> Self {
+        Self::Unreadable { place: place.to_string(), cause: cause.into() }
+    }
 }

@@ -94,6 +94,11 @@ impl Findings {
         if severity != Severity::Error && self.allowed.iter().any(|it| it.covers(&diagnostic)) {
             return;
         }
+        // Past the limit, a file of faulty lines must cost no more than a sound one.
+        if self.kept[severity as usize] == MAX_OF_A_SEVERITY && workload.is_none() {
+            self.omitted += 1;
+            return;
+        }
         let location = places.first().map(|(place, _)| place.clone());
         // Workloads repeat a value on lines of their own, and that is still one finding.
         let key = (diagnostic.clone(), location.clone().filter(|_| workload.is_none()));
@@ -109,6 +114,15 @@ impl Findings {
             self.by_diagnostic.entry(key).or_insert(Finding { location, ..diagnostic.into() });
         finding.places.extend(places.into_iter().take(MAX_PLACES - finding.places.len()));
         finding.workloads.extend(workload.map(str::to_owned));
+    }
+
+    /// Takes back what was found with one of `codes` in reading a line of an env file.
+    pub(crate) fn withdraw(&mut self, codes: &[&Code], line: &Place) {
+        self.by_diagnostic.retain(|(diagnostic, place), _| {
+            let is_meant = place.as_ref() == Some(line) && codes.contains(&diagnostic.code());
+            self.kept[diagnostic.severity() as usize] -= usize::from(is_meant);
+            !is_meant
+        });
     }
 
     /// Counts findings that a reader below did not keep.

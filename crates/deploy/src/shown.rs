@@ -29,8 +29,7 @@ impl Workload {
         if let Some(supplier) = self.supplier(variable.name) {
             return Shown { value: json!("<unknown>"), source: supplier.to_owned(), is_set: true };
         }
-        let is_set =
-            |name: &&str| self.rejected.contains(*name) || self.env().non_blank(name).is_some();
+        let is_set = |name: &&str| self.is_rejected(name) || self.env().non_blank(name).is_some();
         let Some(name) = variable.names().find(is_set) else {
             let source = match self.may_supply(variable.name) {
                 Some(source) => format!("unknown: the default, unless {source} sets it"),
@@ -38,7 +37,7 @@ impl Workload {
             };
             return Shown { value: effective(self.config(), variable), source, is_set: false };
         };
-        let value = if self.rejected.contains(name) {
+        let value = if self.is_rejected(name) {
             json!("<invalid>")
         } else if self.is_masked(name) || repeats_a_secret(name, self.env()) {
             json!(Secret::MASK)

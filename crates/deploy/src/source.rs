@@ -28,10 +28,13 @@ impl Source {
     /// `<(helm template …)` has no name to go by.
     pub fn is_manifest(&self) -> bool {
         let mut lines = self.without_mark().lines().map(str::trim);
-        lines.find(|line| !line.is_empty() && !line.starts_with('#')).is_some_and(|first| {
+        let first = lines.find(|line| !line.is_empty() && !line.starts_with('#'));
+        let starts_as_yaml = first.is_some_and(|first| {
             first.starts_with(['-', '{'])
                 || first.split('=').next().is_some_and(|key| key.contains(':'))
-        }) && self.text.contains("kind")
+        });
+        // An env file can have `NAME: value` by mistake, but not these keys as well.
+        starts_as_yaml && ["kind:", "\"kind\"", "services:"].iter().any(|it| self.text.contains(it))
     }
 
     pub(crate) fn without_mark(&self) -> &str {

@@ -37,7 +37,7 @@ fn import(
     let source =
         json!({"north": {"api": URL, "env": ["NORTH_API_KEY"], "models": models}}).to_string();
     let deployment =
-        Deployment::from_env(variables.iter().copied().collect(), &Inputs::default()).unwrap();
+        Deployment::load_over(&variables.iter().copied().collect(), &Inputs::default()).unwrap();
     let request = ImportRequest { provider: "north", ..request };
     PriceSource::parse(&source).unwrap().import(&request, deployment.first())
 }

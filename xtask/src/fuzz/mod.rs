@@ -3,6 +3,7 @@
 mod calls;
 mod damage;
 mod differences;
+mod env_files;
 mod generate;
 mod registry;
 mod replies;
@@ -27,6 +28,7 @@ enum Verdict {
 }
 
 pub(crate) fn run(reference: &Reference, seeds: Range<u64>) -> anyhow::Result<()> {
+    env_files::run(reference, seeds.clone())?;
     let generator = generate::Generator::new(reference.nearest)?;
     let (mut counts, mut unexplained) = (BTreeMap::<_, u64>::new(), Vec::new());
     for start in seeds.clone().step_by(BATCH) {

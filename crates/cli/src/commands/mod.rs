@@ -13,7 +13,7 @@ mod temporal;
 
 use anyhow::ensure;
 
-use crate::load::with_workload;
+use crate::load::{self, with_workload};
 use crate::options::Options;
 use crate::output::{Format, Output};
 use crate::verdict::Verdict;
@@ -64,7 +64,7 @@ impl Command {
         match self {
             Self::Check(args) => check::run(&args, options, out),
             Self::Show(args) => show::run(&args, options, out),
-            Self::Explain(args) => explain::run(&args, out),
+            Self::Explain(args) => explain::run(&args, load::release(options)?, out),
             Self::Models(args) => {
                 with_workload(options, out, |it, out| models::run(&args, it, out))
             }
@@ -77,8 +77,8 @@ impl Command {
             Self::Diff(args) => diff::run(&args, options, out),
             Self::Prices(command) => prices::run(&command, options, out),
             Self::Temporal(temporal::Command::Ping) => temporal::ping(options, out),
-            Self::Schema(args) => reference::schema(&args, out),
-            Self::Template => Ok(reference::template(out)),
+            Self::Schema(args) => reference::schema(&args, load::release(options)?, out),
+            Self::Template => Ok(reference::template(load::release(options)?, out)),
             Self::Completions { shell } => Ok(reference::completions(shell, grammar(), out)),
         }
     }

@@ -1,4 +1,4 @@
-//! Commands that print what is declared, whatever the environment.
+//! Commands that print what is declared, for one release.
 
 use anyhow::Context;
 use opengeni_config::settings::{Release, Section};
@@ -12,25 +12,30 @@ pub(crate) struct SchemaArgs {
     variable: Option<String>,
 }
 
-pub(crate) fn schema(args: &SchemaArgs, out: &mut Output) -> anyhow::Result<Verdict> {
-    let schemas = opengeni_config::schemas();
+pub(crate) fn schema(
+    args: &SchemaArgs,
+    release: Release,
+    out: &mut Output,
+) -> anyhow::Result<Verdict> {
+    let schemas = opengeni_config::schemas_in(release);
     match args.variable.as_deref() {
         None => out.json(&schemas)?,
         Some(name) => {
-            let choices =
-                || format!("only these variables have a schema: {}", list(schemas.keys()));
+            let choices = || {
+                format!("in release {release}, only these have a schema: {}", list(schemas.keys()))
+            };
             out.json(schemas.get(name).with_context(choices)?)?;
         }
     }
     Ok(Verdict::Sound)
 }
 
-pub(crate) fn template(out: &mut Output) -> Verdict {
-    say!(
-        out,
-        "# OpenGeni's settings, with their defaults. Remove the # from those that you change."
-    );
-    let release = Release::default();
+pub(crate) fn template(release: Release, out: &mut Output) -> Verdict {
+    say!(out, "# OpenGeni's settings in release {release}, with their defaults.");
+    say!(out, "# Remove the # from those that you change.");
+    if release != Release::default() {
+        say!(out, "\n{}={release}", Release::VARIABLE);
+    }
     for section in Section::all_in(release) {
         say!(out, "\n## {}", section.doc);
         for variable in section.variables_in(release) {

@@ -3,10 +3,13 @@ use opengeni_config::input::text::escape;
 use opengeni_config::settings::{Settings, Variable};
 use opengeni_deploy::Shown;
 
-use crate::load;
 use crate::options::Options;
-use crate::output::{Output, as_text, say};
+use crate::output::{Output, WIDTH, as_text, say};
 use crate::verdict::Verdict;
+use crate::{load, report};
+
+/// JSON output has the rest.
+const MAX_JSON_LINES: usize = 40;
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -30,13 +33,42 @@ pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::R
     if out.is_json() {
         out.json(&sections.flat_map(|(_, settings)| settings).collect::<Map<_, _>>())?;
     } else {
+        say!(out, "The settings of {}", report::release(deployment.first()));
         for (section, settings) in sections.filter(|(_, settings)| !settings.is_empty()) {
+            say!(out);
             out.heading(section);
-            for (name, Shown { value, source, .. }) in settings {
-                say!(out, "  {name} = {}  [{}]", escape(&as_text(&value)), escape(&source));
+            for (name, shown) in settings {
+                print(name, &shown, out);
             }
         }
     }
     load::mention_the_rest(&deployment);
     Ok(Verdict::of(!deployment.findings().has_errors()))
+}
+
+/// On one line if that fits, and otherwise with the source, or the value too, on lines below.
+fn print(name: &str, Shown { value, source, .. }: &Shown, out: &mut Output) {
+    let fits = |line: &str| line.chars().count() <= WIDTH;
+    let (text, source) = (as_text(value), format!("[{source}]"));
+    let setting = format!("  {name} = {}", escape(&text));
+    let whole = format!("{setting}  {}", escape(&source));
+    if fits(&whole) {
+        return say!(out, "{whole}");
+    }
+    if fits(&setting) {
+        say!(out, "{setting}");
+    } else if value.is_object() || value[0].is_object() {
+        say!(out, "  {name} =");
+        let json = format!("{value:#}");
+        for line in json.lines().take(MAX_JSON_LINES) {
+            say!(out, "      {}", escape(line));
+        }
+        if let rest @ 1.. = json.lines().skip(MAX_JSON_LINES).count() {
+            say!(out, "      … and {rest} more lines, which --format json prints");
+        }
+    } else {
+        say!(out, "  {name} =");
+        out.wrapped("      ", 6, &text);
+    }
+    out.wrapped("      ", 6, &source);
 }

@@ -2,6 +2,17 @@ use serde_json::Value;
 
 use crate::Desk;
 
+/// Cases that read as recorded, and draw a warning too, since bash or Bun reads another value.
+const NOT_PORTABLE: [&str; 7] = [
+    "export-and-spaces",
+    "crlf",
+    "byte-order-mark",
+    "unquoted-spaces",
+    "unquoted-json",
+    "escaped-json",
+    "escaped-line-breaks",
+];
+
 #[test]
 fn every_spelling_in_the_fixture_reads_as_recorded() {
     let desk = Desk::new();
@@ -18,7 +29,9 @@ fn every_spelling_in_the_fixture_reads_as_recorded() {
             .iter()
             .map(|it| it.split(' ').nth(1).unwrap().to_owned())
             .collect();
-        let line = case.get("warnsAtLine").or(case.get("failsAtLine"));
+        let is_unportable = NOT_PORTABLE.iter().any(|name| case["name"] == *name);
+        let first = is_unportable.then(|| Value::from(1));
+        let line = case.get("warnsAtLine").or(case.get("failsAtLine")).or(first.as_ref());
         assert_eq!(places, Vec::from_iter(line.map(|line| format!("case.env:{line}"))), "{case}");
         let run = desk.run("check --env-file case.env");
         assert_eq!(run.status, i32::from(case.get("failsAtLine").is_some()), "{case}");
@@ -33,8 +46,12 @@ fn a_later_file_wins_and_may_refer_to_an_earlier_one() {
         .write("b.env", "\nOPENGENI_SERVICE_NAME=$TEAM");
     let shown = &desk.json("show --env-file a.env --env-file b.env")["OPENGENI_SERVICE_NAME"];
     assert_eq!((shown["value"].as_str(), shown["source"].as_str()), (Some("ops"), Some("b.env:2")));
-    assert_eq!(desk.findings("--env-file a.env --env-file b.env"), ["shadowed b.env:2"]);
-    assert_eq!(desk.run("check --deny-warnings --env-file a.env --env-file b.env").status, 0);
+    assert_eq!(
+        desk.findings("--env-file a.env --env-file b.env"),
+        ["env-ambiguous b.env:2", "shadowed b.env:2"]
+    );
+    assert_eq!(desk.findings("a.env b.env"), ["env-ambiguous b.env:2", "shadowed b.env:2"]);
+    assert_eq!(desk.run("check --deny-warnings --allow env-ambiguous a.env b.env").status, 0);
 }
 
 #[test]

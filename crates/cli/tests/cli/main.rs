@@ -7,8 +7,11 @@ mod commands;
 mod cost;
 mod env_files;
 mod manifests;
+mod pipelines;
 mod prices;
 mod secrets;
+#[cfg(feature = "temporal")]
+mod temporal;
 
 use std::fs;
 use std::process::{Command, Stdio};

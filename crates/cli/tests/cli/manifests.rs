@@ -37,8 +37,8 @@ fn a_chart_with_and_without_its_secret() {
 fn values_resolve_in_the_kubelets_order() {
     let stores = "kind: List\nitems:\n\
         - {kind: ConfigMap, metadata: {name: a}, data: {SERVICE_NAME: first, API_HOST: first, SERVER_VERSION: $(OPENGENI_API_HOST)}}\n\
-        - {kind: Secret, metadata: {name: b}, data: {OPENGENI_API_HOST: ZGF0YQ==}, stringData: {OPENGENI_API_HOST: second}}";
-    let container = "envFrom: [{prefix: OPENGENI_, configMapRef: {name: a}}, {secretRef: {name: b}}], env: [\
+        - {kind: ConfigMap, metadata: {name: b}, data: {OPENGENI_API_HOST: second}}";
+    let container = "envFrom: [{prefix: OPENGENI_, configMapRef: {name: a}}, {configMapRef: {name: b}}], env: [\
         {name: OPENGENI_SERVICE_NAME, value: '$(OPENGENI_API_HOST) $$(OPENGENI_API_HOST) $(LATER) $5'}, {name: LATER, value: x}]";
     let desk = with_pod(stores, container);
     assert_eq!(
@@ -48,7 +48,12 @@ fn values_resolve_in_the_kubelets_order() {
     assert_eq!(value(&desk, "--manifest m.yaml", "SERVER_VERSION"), "$(OPENGENI_API_HOST)");
     assert_eq!(
         desk.findings("--manifest m.yaml"),
-        ["unresolved-reference m.yaml:4", "shadowed m.yaml:9", "shadowed m.yaml:4"]
+        [
+            "unresolved-reference m.yaml:8",
+            "unresolved-reference m.yaml:4",
+            "shadowed m.yaml:9",
+            "shadowed m.yaml:4"
+        ]
     );
 }
 
@@ -109,7 +114,10 @@ fn an_unseen_secret_excuses_only_what_it_could_supply() {
 #[test]
 fn a_worker_that_would_fail_the_apis_turns_is_reported() {
     let worker = "kind: Pod\nmetadata: {name: w}\nspec: {containers: [{name: worker, env: [{name: OPENGENI_WEB_SEARCH_ENABLED, value: '0'}]}]}";
-    assert_eq!(with_pod(worker, "env: []").findings("--manifest m.yaml"), ["workloads-disagree -"]);
+    assert_eq!(
+        with_pod(worker, "env: []").findings("--manifest m.yaml"),
+        ["workloads-disagree m.yaml:8"]
+    );
 }
 
 #[test]
@@ -117,8 +125,12 @@ fn bombs_and_broken_yaml_are_refused_without_quoting_them() {
     let aliases =
         (1..30).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}, *a{0}]", level - 1));
     let aliases = format!("a0: &a0 hunter2\n{}", aliases.collect::<Vec<_>>().join("\n"));
-    let doubling =
-        format!("env: [{{name: A, value: hunter2}}{}]", ", {name: A, value: $(A)$(A)}".repeat(60));
+    let doubling = format!(
+        "{}{}",
+        ", {name: A, value: $(A)$(A)}".repeat(20),
+        ", {name: B, value: $(A)}".repeat(9)
+    );
+    let doubling = format!("env: [{{name: A, value: hunter2}}{doubling}]");
     for (desk, cause) in [
         (with_pod(&aliases, "env: []"), "past the limits"),
         (with_pod("a: \"hunter2 limit", "env: []"), "not valid YAML"),

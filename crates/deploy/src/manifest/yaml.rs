@@ -5,7 +5,7 @@ use std::fmt;
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_saphyr::options::DuplicateKeyPolicy;
-use serde_saphyr::{Error, Spanned};
+use serde_saphyr::{Error, NonFiniteFloatPolicy, Spanned};
 
 use crate::error::InputError;
 use crate::source::Source;
@@ -31,25 +31,44 @@ pub(super) fn documents(source: &Source) -> Result<Vec<Yaml>, InputError> {
     let options = serde_saphyr::options! {
         duplicate_keys: DuplicateKeyPolicy::LastWins,
         with_snippet: false,
+        // A commit such as 1234e567 looks like a number that is too large.
+        non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
         budget: serde_saphyr::budget! { max_documents: 100_000, enforce_alias_anchor_ratio: false },
     };
     serde_saphyr::from_multiple_with_options(source.without_mark(), options).map_err(|error| {
-        let line = error.location().map(|at| format!(":{}", at.line())).unwrap_or_default();
-        // The scanner's messages are fixed phrases. Others can quote the text, which may be a Secret's.
-        let cause = match error {
-            Error::Budget { .. }
-            | Error::AliasError { .. }
-            | Error::AliasReplayLimitExceeded { .. } => {
-                "is past the limits on YAML nodes, depth or aliases".to_owned()
-            }
-            Error::ExternalMessage { msg, .. } => format!("is not valid YAML: {msg}"),
-            _ => "is not valid YAML".to_owned(),
-        };
-        InputError::Unreadable {
-            place: format!("{}{line}", source.name),
-            cause: format!("it {cause}"),
-        }
+        let line = error.location().and_then(|at| usize::try_from(at.line()).ok());
+        let place = line.map_or(source.name().to_owned(), |line| source.place(line).to_string());
+        let text = line.and_then(|line| source.text.lines().nth(line.saturating_sub(1)));
+        InputError::unreadable(place, cause(&error, text.unwrap_or_default()))
     })
+}
+
+/// The scanner's messages are fixed phrases. The others can quote the text, which may be a Secret's.
+fn cause(error: &Error, line: &str) -> String {
+    let fault = match error {
+        Error::Budget { .. }
+        | Error::AliasError { .. }
+        | Error::AliasExpansionLimitExceeded { .. }
+        | Error::AliasReplayLimitExceeded { .. }
+        | Error::AliasReplayStackDepthExceeded { .. } => {
+            return "it is past the limits on YAML nodes, depth or aliases".to_owned();
+        }
+        _ if line.contains("{{") && line.contains("}}") && !line.contains("\":") => {
+            return "it is a template; pass the output of `helm template`".to_owned();
+        }
+        Error::ExternalMessage { msg, .. } => msg,
+        Error::UnknownAnchor { .. } => {
+            "an alias names no anchor; quote a value that starts with `*`"
+        }
+        Error::RecursiveReferencesRequireWeakTypes { .. } => {
+            "an alias stands inside its own anchor"
+        }
+        Error::MergeValueNotMapOrSeqOfMaps { .. } => "`<<` must be given a map or a list of maps",
+        Error::FoldedBlockScalarMustIndentContent { .. } => "the text after `>` must be indented",
+        Error::Eof { .. } => "the file ends in the middle of a value",
+        _ => "a value does not fit its tag or its place",
+    };
+    format!("it is not valid YAML: {fault}")
 }
 
 impl Yaml {
@@ -82,8 +101,30 @@ impl Yaml {
         matches!(self.content, Content::Null)
     }
 
-    pub(super) fn is_text_or_null(&self) -> bool {
-        matches!(self.content, Content::Text(_) | Content::Null)
+    /// The text of a field that Kubernetes wants a string in, where null is an empty one.
+    pub(super) fn string(&self) -> Option<&str> {
+        match &self.content {
+            Content::Text(text) => Some(text),
+            Content::Null => Some(""),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_map(&self) -> bool {
+        matches!(self.content, Content::Map(_))
+    }
+
+    pub(super) fn has_only(&self, keys: &[&str]) -> bool {
+        self.entries().all(|(key, _)| keys.contains(&key))
+    }
+
+    /// How many nodes it is made of.
+    pub(super) fn size(&self) -> usize {
+        1 + match &self.content {
+            Content::List(items) => items.iter().map(Self::size).sum(),
+            Content::Map(entries) => entries.iter().map(|(key, it)| key.size() + it.size()).sum(),
+            _ => 0,
+        }
     }
 }
 
@@ -117,7 +158,14 @@ impl<'de> Visitor<'de> for ContentVisitor {
         f.write_str("YAML")
     }
 
-    visit_bare!(visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64));
+    visit_bare!(
+        visit_bool(bool),
+        visit_i64(i64),
+        visit_u64(u64),
+        visit_i128(i128),
+        visit_u128(u128),
+        visit_f64(f64)
+    );
 
     fn visit_unit<E>(self) -> Result<Content, E> {
         Ok(Content::Null)

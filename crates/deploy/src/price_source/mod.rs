@@ -9,7 +9,7 @@
 //!     r#"{"north": {"api": "https://llm.north.example/v1",
 //!                   "models": {"heron": {"cost": {"input": 2.01, "output": 6}}}}}"#,
 //! )?;
-//! let deployment = Deployment::from_env(Env::default(), &Inputs::default())?;
+//! let deployment = Deployment::load_over(&Env::default(), &Inputs::default())?;
 //! let request = ImportRequest { provider: "north", ..ImportRequest::default() };
 //! let import = source.import(&request, deployment.first())?;
 //! assert!(import.registry.contains(r#""inputMicrosPerMillionTokens":2010000"#));

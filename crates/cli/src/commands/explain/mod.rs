@@ -1,4 +1,7 @@
+mod examples;
+
 use anyhow::bail;
+use opengeni_config::Release;
 use opengeni_config::input::Code;
 use opengeni_config::input::text::{near_miss, quote};
 use opengeni_config::settings::Variable;
@@ -14,7 +17,11 @@ pub(crate) struct Args {
     name: Option<String>,
 }
 
-pub(crate) fn run(Args { name }: &Args, out: &mut Output) -> anyhow::Result<Verdict> {
+pub(crate) fn run(
+    Args { name }: &Args,
+    release: Release,
+    out: &mut Output,
+) -> anyhow::Result<Verdict> {
     let Some(name) = name else {
         if out.is_json() {
             out.json(&codes::all().map(code_as_json).collect::<Value>())?;
@@ -31,7 +38,7 @@ pub(crate) fn run(Args { name }: &Args, out: &mut Output) -> anyhow::Result<Verd
     if let Some(code) = codes::all().find(|code| code.name == name) {
         explain_code(code, out)?;
     } else if let Some(variable) = spellings.iter().find_map(|name| Variable::named(name)) {
-        explain_variable(variable, out)?;
+        explain_variable(variable, release, out)?;
     } else {
         let known = || {
             Variable::all().map(|variable| variable.name).chain(codes::all().map(|code| code.name))
@@ -52,26 +59,46 @@ fn explain_code(code: &Code, out: &mut Output) -> serde_json::Result<()> {
         return out.json(&code_as_json(code));
     }
     out.heading(&format!("{}[{}]", code.severity.as_str(), code.name));
-    say!(out, "{}\n\nThe usual fix: {}", code.explanation, code.hint);
+    out.wrapped("", 0, code.explanation);
+    say!(out);
+    out.wrapped("The usual fix: ", 0, code.hint);
     Ok(())
 }
 
-fn explain_variable(variable: &Variable, out: &mut Output) -> serde_json::Result<()> {
-    let release = variable.releases().next().unwrap_or_default();
+/// A variable that `chosen` lacks is described as the release that has it reads it.
+fn explain_variable(
+    variable: &Variable,
+    chosen: Release,
+    out: &mut Output,
+) -> serde_json::Result<()> {
+    let other = variable.releases().next_back().filter(|_| !variable.is_in(chosen));
+    let release = other.unwrap_or(chosen);
     let default = Some(variable.default(release)).filter(|default| !default.is_empty());
+    let example = examples::of(variable.name);
     if out.is_json() {
-        return out.json(&json!({
+        let mut answer = json!({
             "variable": variable.name,
             "description": variable.doc,
+            "release": release.as_str(),
             "takes": variable.takes(release),
             "default": default,
             "fallbacks": variable.fallbacks,
             "secret": variable.is_secret,
-        }));
+        });
+        if let Some(example) = example {
+            answer["example"] = serde_json::from_str(example)?;
+        }
+        return out.json(&answer);
     }
     out.heading(variable.name);
-    say!(out, "{}\n", variable.doc);
+    out.wrapped("", 0, variable.doc);
+    say!(out);
+    let read_by = match other {
+        Some(other) => format!("{other} only, and {chosen} is in use; {}", other.advice()),
+        None => chosen.to_string(),
+    };
     out.fields([
+        ("release", read_by),
         ("takes", variable.takes(release)),
         ("default", default.unwrap_or("none").to_owned()),
     ]);
@@ -79,5 +106,10 @@ fn explain_variable(variable: &Variable, out: &mut Output) -> serde_json::Result
         (!variable.fallbacks.is_empty()).then(|| ("falls back on", list(variable.fallbacks))),
     );
     out.fields(variable.is_secret.then(|| ("secret", "yes".to_owned())));
+    if let Some(example) = example {
+        say!(out, "\nFor example, in an env file that bash or Bun reads:\n");
+        say!(out, "{}='{example}'\n", variable.name);
+        say!(out, "For kubectl or docker, write it on one line, without the single quotes.");
+    }
     Ok(())
 }

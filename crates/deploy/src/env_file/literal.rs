@@ -1,0 +1,95 @@
+//! The syntax of `kubectl create secret --from-env-file`, which refuses more than docker's does.
+
+use opengeni_config::input::codes::TOO_LARGE;
+use opengeni_config::input::text::is_identifier;
+
+use super::{Fault, Reader};
+use crate::codes::{ENV_AMBIGUOUS, ENV_SYNTAX};
+use crate::error::InputError;
+use crate::origin::{Value, has_pod_reference, is_kubernetes_name};
+
+/// The buffer of Go's line scanner. kubectl stops at a line that fills it, and reports nothing.
+const LINE_BUFFER_BYTES: usize = 64 << 10;
+
+pub(super) fn read(reader: &mut Reader<'_>, text: &str) -> Result<(), InputError> {
+    for (index, whole) in text.split('\n').enumerate() {
+        reader.line = index + 1;
+        let line = whole.strip_prefix('\u{feff}').filter(|_| index == 0).unwrap_or(whole);
+        let line = line.strip_suffix('\r').unwrap_or(line).trim_start();
+        if whole.len() >= LINE_BUFFER_BYTES {
+            let name = line.split_once('=').map(|(name, _)| name).filter(|it| is_identifier(it));
+            let predicate = "is 64 KiB or longer: kubectl drops it and every later line in silence";
+            let hint = "add this value to the Secret with --from-file";
+            reader.flag(name.unwrap_or_default(), Fault::new(&TOO_LARGE, predicate, hint));
+        }
+        match line.split_once('=') {
+            _ if line.is_empty() => {}
+            _ if line.starts_with('#') => reader.review_comment(line),
+            Some((name, value)) => assignment(reader, name, value)?,
+            None if is_identifier(line) && line.contains('_') => bare_name(reader, line)?,
+            None => reader.stray_line("write NAME=value on one line: kubectl joins no lines"),
+        }
+    }
+    Ok(())
+}
+
+fn assignment(reader: &mut Reader<'_>, written: &str, value: &str) -> Result<(), InputError> {
+    let exported = written.strip_prefix("export").filter(|it| it.starts_with(char::is_whitespace));
+    let name = exported.unwrap_or(written).trim();
+    if !is_kubernetes_name(name) {
+        reader
+            .stray_line("kubectl takes a name of letters, digits, `_`, `-` and `.` before the `=`");
+        return Ok(());
+    }
+    let refusal = if exported.is_some() {
+        let hint = "remove `export`, or pass `--env-syntax shell` if a shell reads this file";
+        Some(("has `export` before it, which kubectl refuses", hint))
+    } else if name != written {
+        Some((
+            "has a space before its `=`, which kubectl refuses",
+            "remove the spaces around the `=`",
+        ))
+    } else if reader.file.variables.contains_key(name) {
+        Some(("is set twice, which kubectl refuses", "remove one of the two lines"))
+    } else if value.contains('\0') {
+        Some(("has a zero byte, which no variable can hold", "save the file as UTF-8 text"))
+    } else if value.contains('\r') {
+        let hint = "save the file with LF line ends";
+        Some(("has a carriage return, at which kubectl does not end the line", hint))
+    } else {
+        None
+    };
+    if let Some((predicate, hint)) = refusal {
+        return reader.refuse(name, Fault::new(&ENV_SYNTAX, predicate, hint));
+    }
+    let doubt = shell_habit(reader, value);
+    reader.review(name, value, doubt);
+    reader.assign(name, Value::Text(value.into()), false)
+}
+
+/// Text that was written for a shell, and that kubectl keeps as it is.
+fn shell_habit(reader: &Reader<'_>, value: &str) -> Option<Fault> {
+    let is_reference = |after: &str| {
+        let name = after.strip_prefix('{').unwrap_or(after);
+        let name = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next();
+        name.is_some_and(|name| reader.file.variables.contains_key(name))
+    };
+    let (predicate, hint) =
+        if value.split('$').skip(1).any(is_reference) || has_pod_reference(value) {
+            ("has a `$` reference, which kubectl does not expand", "write the finished value")
+        } else if value.contains(" #") && !value.starts_with(['[', '{']) {
+            (
+                "has a `#`, which kubectl keeps with all that follows",
+                "move the comment to a line of its own",
+            )
+        } else {
+            return None;
+        };
+    Some(Fault::new(&ENV_AMBIGUOUS, predicate, hint))
+}
+
+fn bare_name(reader: &mut Reader<'_>, name: &str) -> Result<(), InputError> {
+    let predicate = "has no `=`, so kubectl copies it from its own environment, or leaves it empty";
+    reader.flag(name, Fault::new(&ENV_AMBIGUOUS, predicate, "write NAME=value"));
+    reader.assign(name, Value::unknown("the shell that runs kubectl", format!("${name}")), false)
+}

@@ -1,0 +1,313 @@
+//! The syntax of bash and Bun. A line is read as its author meant it, and draws a warning unless
+//! it is [portable](super::portable).
+
+use std::borrow::Cow;
+
+use opengeni_config::input::codes::TOO_LARGE;
+use opengeni_config::input::text::{is_identifier, is_slug};
+use opengeni_config::input::{MAX_VALUE_BYTES, js};
+use opengeni_config::settings::Swallowed;
+
+use super::portable::{self, BLANKS};
+use super::{Fault, Reader};
+use crate::codes::{ENV_AMBIGUOUS, ENV_DUPLICATE, ENV_SYNTAX, ENV_UNSET_REFERENCE};
+use crate::error::InputError;
+use crate::origin::{Value, is_secret_name};
+use crate::source::MAX_FILE_BYTES;
+
+pub(super) fn read(reader: &mut Reader<'_>, saved: &str) -> Result<(), InputError> {
+    let mut text = Cow::from(saved.trim_start_matches('\u{feff}'));
+    if text.len() < saved.len() {
+        let name = split_assignment(split_line(&text).0).map_or("", |(_, name, _)| name);
+        let predicate = "has a byte order mark before it, so bash and Bun both lose the line";
+        let hint = "save the file as UTF-8 without a byte order mark";
+        reader.flag(name, Fault::new(&ENV_AMBIGUOUS, predicate, hint));
+    }
+    if let Some((before, _)) = text.split_once('\r') {
+        reader.line += before.matches('\n').count();
+        let predicate = "is the first to end in a carriage return, which bash keeps in a value";
+        reader.flag("", Fault::new(&ENV_AMBIGUOUS, predicate, "save the file with LF line ends"));
+        reader.line = 1;
+        text = text.replace("\r\n", "\n").replace('\r', "\n").into();
+    }
+    let mut rest = &*text;
+    while !rest.is_empty() {
+        let next = statement(reader, rest)?;
+        reader.line += rest[..rest.len() - next.len()].matches('\n').count();
+        rest = next;
+    }
+    Ok(())
+}
+
+/// An assignment as it is written.
+struct Written<'a> {
+    /// All that is before the `=`.
+    left: &'a str,
+    name: &'a str,
+    /// Whitespace between the `=` and the value.
+    gap: &'a str,
+    quote: Option<char>,
+    /// The value without its quotes.
+    body: &'a str,
+    /// The rest of the value's last line.
+    trailer: &'a str,
+}
+
+/// Reads one statement and returns the text after it.
+fn statement<'a>(reader: &mut Reader<'_>, text: &'a str) -> Result<&'a str, InputError> {
+    let (line, after_line) = split_line(text);
+    if is_blank_or_comment(line) {
+        reader.review_comment(line);
+        if line.trim_start_matches(BLANKS).starts_with(is_space) {
+            let predicate = "starts with a kind of space that bash takes for a command";
+            reader.flag("", Fault::new(&ENV_AMBIGUOUS, predicate, "remove that space"));
+        }
+        return Ok(after_line);
+    }
+    let Some((left, name, right)) = split_assignment(line) else {
+        reader.stray_line("write NAME=value, and put a value that spans lines in single quotes");
+        return Ok(after_line);
+    };
+    let value = right.trim_start_matches(is_space);
+    let gap = &right[..right.len() - value.len()];
+    let Some(quote) = value.chars().next().filter(|c| matches!(c, '"' | '\'' | '`')) else {
+        let body = without_comment(right);
+        let (gap, trailer) =
+            if body.is_empty() { ("", right) } else { (gap, &value[body.len()..]) };
+        assign(reader, &Written { left, name, gap, quote: None, body, trailer })?;
+        return Ok(after_line);
+    };
+
+    let inside = &text[line.len() - value.len() + 1..];
+    let (predicate, hint) = match split_quoted(inside, quote)
+        .map(|(body, rest)| (body, split_line(rest)))
+    {
+        Some((body, (trailer, rest))) if is_blank_or_comment(trailer) => {
+            assign(reader, &Written { left, name, gap, quote: Some(quote), body, trailer })?;
+            return Ok(rest);
+        }
+        Some((_, (trailer, _))) if Swallowed::find(trailer).is_some() => {
+            ("has another assignment after its closing quote", "start a new line after the quote")
+        }
+        Some(_) => (
+            "opens a quote that does not close at the end of a line",
+            "close the quote after the value, and use the other kind of quote inside it",
+        ),
+        None => ("opens a quote that is never closed", "close the quote after the value"),
+    };
+    reader.refuse(name, Fault::new(&ENV_SYNTAX, predicate, hint))?;
+    Ok(after_line)
+}
+
+fn assign(reader: &mut Reader<'_>, written: &Written<'_>) -> Result<(), InputError> {
+    let Written { name, body, quote, trailer, .. } = *written;
+    if body.contains('\0') {
+        let predicate = "has a zero byte, which no variable can hold";
+        return reader
+            .refuse(name, Fault::new(&ENV_SYNTAX, predicate, "save the file as UTF-8 text"));
+    }
+    let expansion = match quote {
+        Some('\'') => Expansion { text: body.to_owned(), ..Expansion::default() },
+        _ => Expansion::of(reader, body, quote == Some('"')),
+    };
+    if expansion.is_too_large || expansion.text.len() > MAX_VALUE_BYTES {
+        return reader
+            .refuse(name, Fault::new(&TOO_LARGE, "is past the size limit", TOO_LARGE.hint));
+    }
+    if expansion.is_unreadable {
+        return reader.assign(name, Value::Unreadable, false);
+    }
+
+    let value = Value::Text(expansion.text.as_str().into());
+    let earlier = reader.file.variables.get(name).map(|earlier| &earlier.value);
+    // Bun expands a name where it first stands, so even a repeat of the same value can differ.
+    if earlier.is_some_and(|it| *it != Value::Unreadable && (*it != value || body.contains('$'))) {
+        let predicate = "replaces another value from earlier in the file";
+        reader.flag(name, Fault::new(&ENV_DUPLICATE, predicate, ENV_DUPLICATE.hint));
+    }
+    reader.review(name, &expansion.text, written.doubt(&expansion));
+    reader.review_comment(trailer);
+    reader.assign(name, value, expansion.embeds_secret)
+}
+
+impl Written<'_> {
+    /// The first reason why bash or Bun may read another value than `expansion`.
+    fn doubt(&self, expansion: &Expansion) -> Option<Fault> {
+        let ambiguous = |predicate, hint| Some(Fault::new(&ENV_AMBIGUOUS, predicate, hint));
+        let lead = self.left.strip_suffix(self.name).map(|lead| lead.trim_matches(BLANKS));
+        if !matches!(lead, Some("" | "export")) || !self.gap.is_empty() {
+            let predicate = "has a space around its name or its `=`, so bash runs it as a command";
+            return ambiguous(predicate, "write NAME=value, with no space");
+        }
+        if !portable::is_name(self.name) {
+            let hint = "choose another name, of letters, digits and `_`";
+            return ambiguous("has a name that bash does not let a file set", hint);
+        }
+        let in_body = match self.quote {
+            None => portable::unquoted(self.body, lead == Some("export")),
+            Some('\'') => portable::single_quoted(self.body),
+            Some('"') if !self.body.contains('`') => None,
+            Some(_) => Some("has backticks, between which bash runs a command"),
+        };
+        if let Some(fault) = &expansion.bad_reference {
+            return Some(fault.clone());
+        }
+        if let Some(predicate) = in_body.or(expansion.bad_spelling) {
+            return ambiguous(predicate, portable::advice(&expansion.text));
+        }
+        if !portable::is_line_end(self.trailer) {
+            let hint = "end the line after the value, or put a plain space before its comment";
+            return ambiguous("has text after its value that bash takes for part of it", hint);
+        }
+        None
+    }
+}
+
+/// A value with its escapes and references resolved.
+#[derive(Default)]
+struct Expansion {
+    text: String,
+    embeds_secret: bool,
+    is_too_large: bool,
+    /// Whether it refers to a line that is in error.
+    is_unreadable: bool,
+    bad_reference: Option<Fault>,
+    bad_spelling: Option<&'static str>,
+}
+
+impl Expansion {
+    fn of(reader: &mut Reader<'_>, mut body: &str, is_in_quotes: bool) -> Self {
+        let mut this = Self::default();
+        while let Some(at) = body.find(['\\', '$']).filter(|_| !this.is_too_large) {
+            this.text.push_str(&body[..at]);
+            let (mark, rest) = body[at..].split_at(1);
+            let (doubt, after) = if mark == "\\" {
+                let escaped = unescape(rest, is_in_quotes);
+                this.text.push(escaped.unwrap_or('\\'));
+                (portable::escape(rest, is_in_quotes), &rest[usize::from(escaped.is_some())..])
+            } else if let Some((name, default, after)) = split_reference(rest) {
+                this.substitute(reader, name, default);
+                let is_portable = default.is_none_or(portable::is_default)
+                    && (rest.starts_with('{') || portable::can_follow_a_reference(after));
+                (
+                    (!is_portable).then_some("has a reference that bash and Bun read differently"),
+                    after,
+                )
+            } else {
+                this.text.push('$');
+                let doubt = "has a `$` that bash and Bun each treat in their own way";
+                ((!rest.is_empty()).then_some(doubt), rest)
+            };
+            this.bad_spelling = this.bad_spelling.or(doubt);
+            body = after;
+        }
+        this.text.push_str(body);
+        this
+    }
+
+    fn substitute(&mut self, reader: &mut Reader<'_>, name: &str, default: Option<&str>) {
+        let own = reader.file.variables.get(name);
+        let found =
+            own.or_else(|| reader.earlier.iter().rev().find_map(|it| it.variables.get(name)));
+        let value = found.and_then(|it| it.value.text());
+        self.is_unreadable |= found.is_some() && value.is_none();
+        self.embeds_secret |= found.is_some_and(|it| it.embeds_secret || is_secret_name(name));
+
+        let fault = match (value, default) {
+            (None, None) => Some((
+                &ENV_UNSET_REFERENCE,
+                "refers with `$` to a name that no earlier line sets",
+                ENV_UNSET_REFERENCE.hint,
+            )),
+            (Some(_), _) if own.is_none() => Some((
+                &ENV_AMBIGUOUS,
+                "refers to an earlier file, which bash can see and Bun cannot",
+                "write the finished value",
+            )),
+            (Some(""), Some(_)) => Some((
+                &ENV_AMBIGUOUS,
+                "has a default for a name that is empty: bash uses it and Bun does not",
+                "remove the line that sets the name to nothing",
+            )),
+            _ => None,
+        };
+        if let Some((code, predicate, hint)) = fault {
+            self.bad_reference.get_or_insert(Fault::new(code, predicate, hint));
+        }
+
+        let text = value.filter(|text| !text.is_empty()).or(default).unwrap_or_default();
+        reader.totals.expanded_bytes += text.len();
+        self.is_too_large = reader.totals.expanded_bytes > MAX_FILE_BYTES;
+        if !self.is_too_large {
+            self.text.push_str(text);
+        }
+        if found.is_some() {
+            reader.file.referenced.insert(name.into());
+        }
+    }
+}
+
+fn is_space(c: char) -> bool {
+    c != '\n' && js::is_whitespace(c)
+}
+
+fn is_blank_or_comment(line: &str) -> bool {
+    matches!(line.trim_start_matches(is_space).chars().next(), None | Some('#'))
+}
+
+fn split_line(text: &str) -> (&str, &str) {
+    text.split_once('\n').unwrap_or((text, ""))
+}
+
+/// Splits a line into what is left of its `=`, the name in that, and what is right of it.
+fn split_assignment(line: &str) -> Option<(&str, &str, &str)> {
+    let (left, right) = line.split_once('=')?;
+    let words = left.trim_matches(is_space);
+    let exported = words.strip_prefix("export").filter(|name| name.starts_with(is_space));
+    let name = exported.map_or(words, |name| name.trim_start_matches(is_space));
+    name.split('.').all(is_slug).then_some((left, name, right))
+}
+
+fn without_comment(value: &str) -> &str {
+    let comment = value.match_indices('#').find(|&(at, _)| value[..at].ends_with(is_space));
+    comment.map_or(value, |(at, _)| &value[..at]).trim_matches(is_space)
+}
+
+/// Splits at the closing quote. Only double quotes can be escaped.
+fn split_quoted(text: &str, quote: char) -> Option<(&str, &str)> {
+    if quote != '"' {
+        return text.split_once(quote);
+    }
+    let mut is_escaped = false;
+    text.split_once(|c| {
+        let closes = c == quote && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        closes
+    })
+}
+
+/// What a backslash and the first character of `rest` stand for.
+fn unescape(rest: &str, is_in_quotes: bool) -> Option<char> {
+    match (rest.chars().next()?, is_in_quotes) {
+        ('$', _) => Some('$'),
+        ('n', true) => Some('\n'),
+        ('r', true) => Some('\r'),
+        (same @ ('"' | '\\'), true) => Some(same),
+        _ => None,
+    }
+}
+
+/// Splits `NAME`, `{NAME}` or `{NAME:-default}` into the name, the default and what follows.
+fn split_reference(text: &str) -> Option<(&str, Option<&str>, &str)> {
+    let braced = text.strip_prefix('{');
+    let text = braced.unwrap_or(text);
+    let end = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len());
+    let (name, rest) = Some(text.split_at(end)).filter(|(name, _)| is_identifier(name))?;
+    if braced.is_none() {
+        return Some((name, None, rest));
+    }
+    // Stopping at the next `$` keeps a long run of unclosed references linear.
+    let (inside, rest) = rest.split_at(rest.find(['}', '$'])?);
+    let default = if inside.is_empty() { None } else { Some(inside.strip_prefix(":-")?) };
+    Some((name, default, rest.strip_prefix('}')?))
+}
