@@ -4,7 +4,7 @@
 
 use opengeni_deploy::config::catalog::Latency;
 use opengeni_deploy::config::{Config, Env};
-use opengeni_deploy::ledger::{Billed, Ledger, LedgerError, Statement, Terms};
+use opengeni_deploy::ledger::{self, Billed, LedgerError, Statement, Terms};
 use serde_json::{Value, json};
 
 /// What [`call`] costs at the built-in price, under either release.
@@ -35,11 +35,10 @@ fn config(release: &str) -> Config {
 }
 
 fn price_with(config: &Config, terms: &Terms<'_>, rows: &[impl ToString]) -> Statement {
-    let mut ledger = Ledger::new(config.catalog(), terms).unwrap();
-    for (row, line) in rows.iter().zip(1..) {
-        ledger.read(line, row.to_string().as_bytes()).unwrap();
-    }
-    ledger.finish()
+    ledger::price(config.catalog(), terms, |read| {
+        rows.iter().zip(1..).try_for_each(|(row, line)| read(line, row.to_string().as_bytes()))
+    })
+    .unwrap()
 }
 
 fn price(rows: &[impl ToString]) -> Statement {
@@ -259,13 +258,31 @@ fn a_field_that_no_call_has_is_a_fault() {
 #[test]
 fn the_names_of_groups_have_a_limit() {
     let (config, by) = (config("0.6.9"), ["name".to_owned()]);
-    let mut ledger = Ledger::new(config.catalog(), &Terms { by: &by, ..Terms::default() }).unwrap();
     let long = "x".repeat(8 << 20);
-    let refusal = (1..=8).find_map(|line| {
-        let row = format!(
-            r#"{{"name": "{line}{long}", "model": "heron-3", "inputTokens": 1, "outputTokens": 1}}"#
-        );
-        ledger.read(line, row.as_bytes()).err().map(|error| (line, error))
-    });
-    assert_eq!(refusal, Some((8, LedgerError::TooManyGroups)));
+    let group = |count| {
+        ledger::price(config.catalog(), &Terms { by: &by, ..Terms::default() }, |read| {
+            (1..=count).try_for_each(|line| {
+                let call = r#""model": "heron-3", "inputTokens": 1, "outputTokens": 1"#;
+                read(line, format!(r#"{{"name": "{line}{long}", {call}}}"#).as_bytes())
+            })
+        })
+    };
+    assert_eq!(group(7).unwrap().groups.len(), 7);
+    assert_eq!(group(8).err(), Some(LedgerError::TooManyGroups));
+}
+
+#[test]
+fn a_long_log_is_added_up_in_order() {
+    let key = |number: u64| number.to_string();
+    let mut rows: Vec<_> = (0..15_000).map(|number| line(&key(number))).collect();
+    rows.extend((5_000..20_000).map(|number| event(&key(number))));
+    for at in [7_000, 29_000] {
+        rows.insert(at, reply("crane", &json!({})));
+    }
+    let statement = price(&rows);
+    assert_eq!((statement.total.total_micros.0, statement.duplicates), (20_000 * DEBIT, 10_000));
+    assert_eq!(
+        (causes(&statement), statement.findings[0].line),
+        (vec![("unknown-model", 2)], Some(7_001))
+    );
 }

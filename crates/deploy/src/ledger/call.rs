@@ -19,7 +19,7 @@ pub(super) struct Pricer<'a> {
     default_latency: Option<Latency>,
 }
 
-pub(super) struct Call<'a> {
+pub(super) struct Charge<'a> {
     pub(super) model: &'a str,
     pub(super) tokens: Tokens,
     pub(super) totals: Totals,
@@ -49,7 +49,7 @@ impl<'a> Pricer<'a> {
         row: &Row<'_>,
         kind: Kind,
         name: Option<&'n str>,
-    ) -> Result<Call<'n>, Diagnostic>
+    ) -> Result<Charge<'n>, Diagnostic>
     where
         'a: 'n,
     {
@@ -75,7 +75,7 @@ impl<'a> Pricer<'a> {
             Billed::Offered(model) if cost.total().0 > 0 => doubt(model, &reply, kind, latency),
             _ => None,
         };
-        Ok(Call { model: model.id(), tokens, totals: Totals::of(tokens, &cost), doubt })
+        Ok(Charge { model: model.id(), tokens, totals: Totals::of(tokens, &cost), doubt })
     }
 
     fn find<'n>(&self, name: Option<&'n str>, kind: Kind) -> Result<Billed<'n>, Diagnostic>

@@ -82,24 +82,29 @@ impl<'a> Cursor<'a> {
         if !is_first {
             self.expect(b',')?;
         }
-        let key = match self.value()? {
-            Raw::Plain(key) => Cow::Borrowed(key),
-            Raw::Json(json) => Cow::Owned(serde_json::from_str(json)?),
-            Raw::Null => return Err(malformed()),
+        let key = match self.plain_string() {
+            Some(key) => Cow::Borrowed(key),
+            None => match self.other_value()? {
+                Raw::Json(json) => Cow::Owned(serde_json::from_str(json)?),
+                Raw::Null | Raw::Plain(_) => return Err(malformed()),
+            },
         };
         self.expect(b':').map(|()| Some(key))
     }
 
     #[inline]
     pub(super) fn value(&mut self) -> Result<Raw<'a>> {
-        if self.peek() == Some(b'"')
-            && let Some(end) = end_of_plain_string(&self.rest.as_bytes()[1..])
-        {
-            let text = &self.rest[1..=end];
-            self.rest = &self.rest[end + 2..];
-            return Ok(Raw::Plain(text));
-        }
-        self.other_value()
+        self.plain_string().map_or_else(|| self.other_value(), |text| Ok(Raw::Plain(text)))
+    }
+
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a call costs as much as a short string does")]
+    fn plain_string(&mut self) -> Option<&'a str> {
+        self.peek().filter(|&mark| mark == b'"')?;
+        let rest = &self.rest[1..];
+        let (text, rest) = rest.split_at(end_of_plain_string(rest.as_bytes())?);
+        self.rest = &rest[1..];
+        Some(text)
     }
 
     fn other_value(&mut self) -> Result<Raw<'a>> {
@@ -151,7 +156,7 @@ fn malformed() -> Error {
 }
 
 /// The place of the closing quote, unless a backslash comes first.
-#[inline]
+#[inline(always)]
 fn end_of_plain_string(bytes: &[u8]) -> Option<usize> {
     const ONES: u64 = u64::MAX / 0xff;
     // The lowest bit that is set marks the first byte of `word` that equals `byte`.

@@ -4,10 +4,11 @@ use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
 use opengeni_config::input::text::quote;
-use opengeni_config::input::{Diagnostic, Map, Set};
+use opengeni_config::input::{Diagnostic, Map};
 
+use super::call::fault;
 use super::row::Row;
-use super::{LedgerError, MAX_FIELDS, MAX_GROUPS, Totals, codes};
+use super::{LedgerError, MAX_GROUPS, Totals, codes};
 
 const MAX_KEY_BYTES: usize = 64 << 20;
 /// Ends each value of a group's key. UTF-8 has no such byte.
@@ -25,99 +26,91 @@ pub struct Group {
     pub totals: Totals,
 }
 
-#[derive(Debug)]
+#[derive(Default)]
 pub(super) struct Groups {
-    pub(super) fields: Vec<String>,
-    is_seen: [bool; MAX_FIELDS],
     totals: Map<Box<[u8]>, Totals>,
     key_bytes: usize,
-    /// The key of the row in hand.
-    key: Vec<u8>,
-    /// A log stays on one day for many rows.
-    last_date: String,
 }
 
-/// A row's timestamp is not a date that can be read.
-pub(super) struct InvalidTimestamp;
+/// Appends to `key` the values that put `row` in its group. A log stays on `last_date` for many rows.
+pub(super) fn write_key(
+    row: &Row<'_>,
+    model: &str,
+    fields: &[String],
+    last_date: &mut String,
+    key: &mut Vec<u8>,
+) -> Result<(), Diagnostic> {
+    for (field, value) in fields.iter().zip(&row.fields) {
+        let time = matches!(field.as_str(), "day" | "month").then(|| row.time.text()).flatten();
+        match time {
+            Some(time) => {
+                if !is_on(&time, last_date) {
+                    let unreadable =
+                        || fault(&codes::INVALID_TIMESTAMP, "the row's timestamp is not a date");
+                    *last_date = date_of(&time).ok_or_else(unreadable)?.to_string();
+                }
+                let cut = if field == "month" { "-01".len() } else { 0 };
+                key.extend(&last_date.as_bytes()[..last_date.len() - cut]);
+            }
+            None if field == "model" => key.extend(model.as_bytes()),
+            None => key.extend(value.text().unwrap_or_default().as_bytes()),
+        }
+        key.push(END);
+    }
+    Ok(())
+}
 
 impl Groups {
-    pub(super) fn new(fields: &[String]) -> Result<Self, LedgerError> {
-        let fields: Vec<_> = fields.iter().cloned().collect::<Set<_>>().into_iter().collect();
-        if fields.len() > MAX_FIELDS {
-            return Err(LedgerError::TooManyFields);
-        }
-        let (is_seen, totals, key_bytes, key, last_date) = Default::default();
-        Ok(Self { fields, is_seen, totals, key_bytes, key, last_date })
-    }
-
-    /// Works out which group the next [`add`](Self::add) goes to.
-    pub(super) fn choose(&mut self, row: &Row<'_>, model: &str) -> Result<(), InvalidTimestamp> {
-        self.key.clear();
-        for ((field, value), is_seen) in self.fields.iter().zip(row.fields).zip(&mut self.is_seen) {
-            let start = self.key.len();
-            let time = matches!(field.as_str(), "day" | "month").then(|| row.time.text()).flatten();
-            match time {
-                Some(time) => {
-                    if !is_on(&time, &self.last_date) {
-                        self.last_date = date_of(&time).ok_or(InvalidTimestamp)?.to_string();
-                    }
-                    let day = self.last_date.as_bytes();
-                    let cut = if field == "month" { "-01".len() } else { 0 };
-                    self.key.extend(&day[..day.len() - cut]);
-                }
-                None if field == "model" => self.key.extend(model.as_bytes()),
-                None => self.key.extend(value.text().unwrap_or_default().as_bytes()),
-            }
-            *is_seen |= self.key.len() > start;
-            self.key.push(END);
-        }
-        Ok(())
-    }
-
-    pub(super) fn add(&mut self, call: &Totals) -> Result<(), LedgerError> {
-        if self.fields.is_empty() {
+    /// The key is empty if the log is not grouped.
+    pub(super) fn add(&mut self, key: &[u8], call: &Totals) -> Result<(), LedgerError> {
+        if key.is_empty() {
             return Ok(());
         }
-        if let Some(totals) = self.totals.get_mut(self.key.as_slice()) {
+        if let Some(totals) = self.totals.get_mut(key) {
             *totals += call;
             return Ok(());
         }
-        self.key_bytes += self.key.len();
+        self.key_bytes += key.len();
         if self.totals.len() == MAX_GROUPS || self.key_bytes > MAX_KEY_BYTES {
             return Err(LedgerError::TooManyGroups);
         }
-        self.totals.insert(self.key.as_slice().into(), *call);
+        self.totals.insert(key.into(), *call);
         Ok(())
-    }
-
-    /// A finding for each field that no call has.
-    pub(super) fn unknown_fields(&self) -> impl Iterator<Item = Diagnostic> {
-        let unseen = self.fields.iter().zip(self.is_seen).filter(|(_, is_seen)| !is_seen);
-        unseen.filter(|_| !self.totals.is_empty()).map(|(field, _)| {
-            let finding =
-                |lack| Diagnostic::new(&codes::UNKNOWN_FIELD, [], format!("no call has {lack}"));
-            let lacks_field = || finding(format!("the field {}", quote(field)));
-            match field.as_str() {
-                "day" | "month" => finding("a timestamp".to_owned())
-                    .with_hint("give each row a `timestamp`, such as 2026-12-01T10:00:00Z"),
-                "accountId" | "workspaceId" | "sessionId" | "turnId" => lacks_field().with_hint(
-                    "price the `agent.model.usage` events, which have it under every release",
-                ),
-                _ => lacks_field(),
-            }
-        })
     }
 
     /// In the order of their values.
     pub(super) fn into_sorted(self) -> Vec<Group> {
         let group = |(key, totals): (Box<[u8]>, _)| {
-            let values = key.split(|&byte| byte == END).take(self.fields.len());
+            let values = key[..key.len() - 1].split(|&byte| byte == END);
             Group { values: values.map(|it| String::from_utf8_lossy(it).into()).collect(), totals }
         };
         let mut groups: Vec<_> = self.totals.into_iter().map(group).collect();
         groups.sort_unstable_by(|a, b| a.values.cmp(&b.values));
         groups
     }
+}
+
+/// A finding for each field that no call has.
+pub(super) fn unknown_fields(fields: &[String], groups: &[Group]) -> Vec<Diagnostic> {
+    let is_unknown =
+        |at: usize| !groups.is_empty() && groups.iter().all(|it| it.values[at].is_empty());
+    let finding = |field: &String| {
+        let lacks_field =
+            || fault(&codes::UNKNOWN_FIELD, format!("no call has the field {}", quote(field)));
+        match field.as_str() {
+            "day" | "month" => fault(&codes::UNKNOWN_FIELD, "no call has a timestamp")
+                .with_hint("give each row a `timestamp`, such as 2026-12-01T10:00:00Z"),
+            "accountId" | "workspaceId" | "sessionId" | "turnId" => lacks_field()
+                .with_hint("price the `agent.model.usage` events, which always have it"),
+            _ => lacks_field(),
+        }
+    };
+    fields
+        .iter()
+        .enumerate()
+        .filter(|(at, _)| is_unknown(*at))
+        .map(|(_, field)| finding(field))
+        .collect()
 }
 
 /// Whether `time` is written in UTC, on `date`. It is far cheaper to tell than its date.

@@ -2,7 +2,7 @@
 
 use opengeni_config::input::Set;
 
-use super::row::{Kind, Row};
+use super::row::Kind;
 
 /// How many calls of each kind can wait for their twin. It keeps memory constant.
 const MAX_WAITING: usize = 100_000;
@@ -12,7 +12,6 @@ const LONGEST_KEY: usize = 256;
 pub(super) struct Twins {
     lines: Calls,
     events: Calls,
-    key: String,
 }
 
 /// The calls of one kind that have been counted, and whose twin has not come.
@@ -30,8 +29,8 @@ impl Calls {
 }
 
 impl Twins {
-    /// Whether the call in `row` has been counted as a row of the other kind.
-    pub(super) fn is_second(&mut self, kind: Kind, row: &Row<'_>) -> bool {
+    /// Whether the call with this `key` has been counted as a row of the other kind.
+    pub(super) fn is_second(&mut self, kind: Kind, key: Option<&str>) -> bool {
         let (own, other) = match kind {
             Kind::WorkerLine => (&mut self.lines, &mut self.events),
             Kind::SessionEvent => (&mut self.events, &mut self.lines),
@@ -42,21 +41,18 @@ impl Twins {
             own.has_more = true;
             return false;
         }
-        let Some(source_key) = row.source_key.text() else {
+        let Some(key) = key else {
             // Release 0.18.0 logs no key. An event without one is not the worker's, and has no twin.
             own.has_more |= kind == Kind::WorkerLine;
             return false;
         };
-        // These two make OpenGeni's own key against a second debit.
-        self.key.clear();
-        self.key.extend([&*row.turn_id.text().unwrap_or_default(), ":", &*source_key]);
-        if other.waiting.swap_remove(self.key.as_str()) {
+        if other.waiting.swap_remove(key) {
             return true;
         }
-        if is_full || self.key.len() > LONGEST_KEY {
+        if is_full || key.len() > LONGEST_KEY {
             own.has_more = true;
         } else {
-            own.waiting.insert(self.key.as_str().into());
+            own.waiting.insert(key.into());
         }
         false
     }

@@ -7,7 +7,7 @@ use opengeni_config::catalog::{Catalog, Release};
 use opengeni_config::input::Map;
 use opengeni_config::input::text::escape;
 use opengeni_config::pricing::Micros;
-use opengeni_deploy::ledger::{Ledger, LogFinding, Statement, Terms, Totals};
+use opengeni_deploy::ledger::{self, LogFinding, Statement, Terms, Totals};
 use serde::Serialize;
 
 use super::csv;
@@ -29,9 +29,8 @@ pub(super) fn run(
     options: &Options,
     out: &mut Output,
 ) -> anyhow::Result<Verdict> {
-    let mut ledger = Ledger::new(catalog, terms)?;
-    rows::each(path, |line, row| Ok(ledger.read(line, row)?))?;
-    let mut statement = ledger.finish();
+    let mut statement =
+        ledger::price(catalog, terms, |read| rows::each(path, |line, row| Ok(read(line, row)?)))?;
     if statement.total.rows + statement.failed == 0 {
         let finding = options.nothing_checked("the log has no rows of usage");
         statement.findings.extend(finding.map(|it| it.diagnostic().clone().into()));
