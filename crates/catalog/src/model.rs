@@ -214,17 +214,19 @@ impl Model {
         }
     }
 
-    /// A multiplier never applies to the standard speed.
+    /// What a charge at `latency` is multiplied by, in basis points. No multiplier applies to the
+    /// standard speed.
+    #[inline]
+    pub fn multiplier_bps(&self, latency: Latency) -> Option<u64> {
+        if latency == Latency::Standard || !self.release().has_latency_modes() {
+            return None;
+        }
+        self.capabilities().runnable_mode(latency)?.billing_multiplier_bps
+    }
+
     #[inline]
     pub(crate) fn at_latency(&self, cost: Cost, latency: Latency) -> Result<Cost, CostError> {
-        if latency == Latency::Standard || !self.release().has_latency_modes() {
-            return Ok(cost);
-        }
-        match self
-            .capabilities()
-            .runnable_mode(latency)
-            .and_then(|mode| mode.billing_multiplier_bps)
-        {
+        match self.multiplier_bps(latency) {
             Some(multiplier_bps) => cost.at_multiplier(multiplier_bps),
             None => Ok(cost),
         }

@@ -14,6 +14,9 @@ opengeni_config::input::codes! {
     /// A turn asked for its model by an alias that is gone, or that now stands for another model.
     REQUESTED_MODEL_MISMATCH = Error("requested-model-mismatch", "keep the alias until its turns have ended");
 
+    /// A turn asked for a latency mode that its model no longer runs in.
+    LATENCY_NOT_RUNNABLE = Error("latency-not-runnable", "keep the mode runnable in the model's `latencyModes` until its turns have ended");
+
     /// A model's definition has changed since the turn was accepted, so the turn would fail.
     DEFINITION_DRIFT = Error("definition-drift", "`opengeni-config diff` on the old and new configuration names the fields");
 }
@@ -23,6 +26,7 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Code> {
     opengeni_config::codes::all().chain(
         opengeni_deploy::codes::ALL
             .iter()
+            .chain(opengeni_deploy::diff::codes::ALL)
             .chain(opengeni_deploy::ledger::codes::ALL)
             .chain(ALL)
             .copied(),

@@ -177,6 +177,12 @@ pub(crate) fn thousands(number: u64) -> String {
     }
 }
 
+/// `1250` basis points as `12.5%`.
+pub(crate) fn percent(basis_points: u64) -> String {
+    let fraction = format!(".{:02}", basis_points % 100);
+    format!("{}{}%", basis_points / 100, fraction.trim_end_matches('0').trim_end_matches('.'))
+}
+
 /// `1 error`, `2 errors`.
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number as u64), if number == 1 { "" } else { "s" })

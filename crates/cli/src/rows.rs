@@ -4,85 +4,12 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use opengeni_config::Severity;
-use opengeni_config::input::codes::NOT_UTF8;
-use opengeni_config::input::text::escape;
-use opengeni_config::input::{Code, MAX_VALUE_BYTES};
-use serde::Serialize;
+use opengeni_config::input::MAX_VALUE_BYTES;
 
 use crate::files;
-use crate::output::{Output, count, say};
 use crate::progress::Progress;
 
-const MAX_LISTED: usize = 1_000;
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-
-/// Why a row was refused.
-#[derive(Serialize)]
-pub(crate) struct BadRow {
-    line: usize,
-    code: &'static str,
-    message: String,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub(crate) fields: Vec<&'static str>,
-}
-
-impl BadRow {
-    pub(crate) fn new(code: &Code, message: impl std::fmt::Display) -> Self {
-        Self { line: 0, code: code.name, message: message.to_string(), fields: Vec::new() }
-    }
-}
-
-#[derive(Serialize)]
-pub(crate) struct Tally {
-    #[serde(skip)]
-    file: String,
-    pub(crate) ok: bool,
-    pub(crate) passed: usize,
-    pub(crate) failed: usize,
-    /// The first of them.
-    failures: Vec<BadRow>,
-}
-
-impl Tally {
-    pub(crate) fn print_failures(&self, out: &mut Output) {
-        let style = out.color(Severity::Error);
-        for BadRow { line, code, message, .. } in &self.failures {
-            say!(
-                out,
-                "{style}error[{code}]{style:#}: {}:{line}: {}",
-                escape(&self.file),
-                escape(message)
-            );
-        }
-        if self.failed > self.failures.len() {
-            say!(out, "and {}", count(self.failed - self.failures.len(), "more bad row"));
-        }
-    }
-}
-
-/// Hands each row to `take`, and goes on after a bad one.
-pub(crate) fn read(
-    path: &Path,
-    mut take: impl FnMut(&str) -> Result<(), BadRow>,
-) -> anyhow::Result<Tally> {
-    let mut tally =
-        Tally { file: files::name(path), ok: true, passed: 0, failed: 0, failures: Vec::new() };
-    each(path, |line, row| {
-        let not_utf8 = |_| BadRow::new(&NOT_UTF8, "the row is not UTF-8; save the file as UTF-8");
-        match str::from_utf8(row).map_err(not_utf8).and_then(&mut take) {
-            Ok(()) => tally.passed += 1,
-            Err(bad) => {
-                (tally.ok, tally.failed) = (false, tally.failed + 1);
-                tally
-                    .failures
-                    .extend((tally.failed <= MAX_LISTED).then_some(BadRow { line, ..bad }));
-            }
-        }
-        Ok(())
-    })?;
-    Ok(tally)
-}
 
 /// Hands each row to `take`, trimmed and with the number of its first line. Blank lines are skipped.
 pub(crate) fn each(

@@ -28,6 +28,7 @@ mod origin;
 pub mod price_source;
 mod release;
 mod shown;
+mod shown_model;
 mod source;
 mod workload;
 

@@ -1,5 +1,6 @@
 //! A variable's value, as far as it can be known, and where it came from.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -55,11 +56,31 @@ pub(crate) struct Unseen {
     /// The store, as messages name it.
     pub(crate) name: String,
     pub(crate) prefix: String,
+    pub(crate) generator: Arc<Generator>,
 }
 
-impl fmt::Display for Unseen {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)
+impl Unseen {
+    /// Two sources with the same identity give `variable` the same value.
+    pub(crate) fn identity(&self, variable: &str) -> (&str, &str, Revision) {
+        let key = variable.strip_prefix(&self.prefix).unwrap_or(variable);
+        (&self.name, &self.prefix, self.generator.revision(key))
+    }
+}
+
+/// Digests of the object from which a controller makes a Secret. The default stands for no object.
+#[derive(Default, PartialEq, Eq, Hash)]
+pub(crate) struct Generator {
+    /// Of the parts that may decide any key.
+    pub(crate) shared: u64,
+    pub(crate) by_key: BTreeMap<String, u64>,
+}
+
+/// It differs where a [`Generator`] may give one key another value.
+pub(crate) type Revision = (u64, Option<u64>);
+
+impl Generator {
+    pub(crate) fn revision(&self, key: &str) -> Revision {
+        (self.shared, self.by_key.get(key).copied())
     }
 }
 

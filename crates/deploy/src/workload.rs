@@ -117,13 +117,11 @@ impl Workload {
     }
 
     /// How the value of `name` is made, if it is not to be seen. It can hold a secret.
-    #[allow(dead_code)]
     pub(crate) fn recipe(&self, name: &str) -> Option<&str> {
         self.environment.unknown(name).map(|it| it.recipe.as_str())
     }
 
     /// The unseen sources that may have the last word on `name`, in order.
-    #[allow(dead_code)]
     pub(crate) fn unseen_for(&self, name: &str) -> impl Iterator<Item = &Unseen> {
         self.environment.unseen_for(name)
     }

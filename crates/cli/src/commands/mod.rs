@@ -71,9 +71,9 @@ impl Command {
             Self::Cost(args) => {
                 with_workload(options, out, |it, out| cost::run(&args, it.config(), options, out))
             }
-            Self::Policy(command) => with_workload(options, out, |it, out| {
-                policy::run(&command, it.config(), options, out)
-            }),
+            Self::Policy(command) => {
+                with_workload(options, out, |it, out| policy::run(&command, it, options, out))
+            }
             Self::Diff(args) => diff::run(&args, options, out),
             Self::Prices(command) => prices::run(&command, options, out),
             Self::Temporal(temporal::Command::Ping) => temporal::ping(options, out),

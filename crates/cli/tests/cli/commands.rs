@@ -31,53 +31,6 @@ fn show_and_explain() {
 }
 
 #[test]
-fn models() {
-    assert_snapshot!(Desk::new().transcript(&[
-        "models --env-file sound.env",
-        "models heron --env-file sound.env",
-        "models north/herron --env-file sound.env",
-    ]));
-}
-
-#[test]
-fn policy_and_diff() {
-    let desk = Desk::new();
-    let resolve = |model| desk.run(&format!("policy resolve {model} --env-file sound.env")).stdout;
-    let pretty = format!("{:#}\n", json!({"turnExecutionPolicyV1": desk.json("policy resolve")}));
-    desk.write(
-        "turns",
-        [resolve("heron"), resolve("north/heron"), pretty, resolve("gpt-5.6-luna"), "[]".into()]
-            .concat(),
-    );
-    let edits = [
-        ("9000000", "9500000"),
-        ("\"heron\"", "\"wader\""),
-        ("=gpt-5.6-luna", "=gpt-5"),
-        ("real-key", "rotated-key"),
-    ];
-    desk.write(
-        "next.env",
-        edits.iter().fold(desk.read("sound.env"), |text, (old, new)| text.replace(old, new)),
-    );
-    desk.write("spaced.env", desk.read("sound.env").replace(", ", ",\n"));
-    assert_snapshot!(desk.transcript(&[
-        "policy resolve heron --effort high --env-file sound.env",
-        "policy verify turns --env-file next.env",
-        "diff sound.env next.env",
-        "diff sound.env next.env --format json",
-        "diff sound.env spaced.env",
-        "diff sound.env chart.yaml",
-    ]));
-}
-
-#[test]
-fn a_diff_to_a_broken_file_claims_nothing_about_turns() {
-    let diff = Desk::new().json("diff sound.env broken.env");
-    assert_eq!((&diff["ok"], &diff["breaking"]), (&json!(false), &json!([])));
-    assert_eq!(diff["diagnostics"].as_array().unwrap().len(), 3);
-}
-
-#[test]
 fn schema() {
     let desk = Desk::new();
     let schemas = desk.json("schema");

@@ -5,9 +5,12 @@
 mod cases;
 mod commands;
 mod cost;
+mod diff;
 mod env_files;
 mod manifests;
+mod models;
 mod pipelines;
+mod policy;
 mod prices;
 mod secrets;
 #[cfg(feature = "temporal")]

@@ -1,188 +1,183 @@
-//! What differs between two loaded configurations.
+//! What a change from one deployment to another does to the turns that are already accepted.
+//!
+//! ```
+//! use opengeni_deploy::diff::{Diff, Verdict};
+//! use opengeni_deploy::{Deployment, Inputs, Source};
+//!
+//! let load = |text| Deployment::load(&Inputs::of([Source::new("prod.env", text).into()]));
+//! let old = load("OPENGENI_OPENAI_ALLOWED_MODELS=gpt-5.6-luna")?;
+//! let new = load("OPENGENI_OPENAI_ALLOWED_MODELS=gpt-5.6-terra")?;
+//!
+//! let diff = Diff::new(&old, &new);
+//! assert_eq!(diff.verdict, Verdict::Breaks);
+//! assert_eq!(diff.breaking[0].model, "gpt-5.6-luna");
+//! # Ok::<(), opengeni_deploy::InputError>(())
+//! ```
 
-use opengeni_config::Severity;
-use opengeni_config::catalog::Model;
-use opengeni_config::contracts::Id;
-use opengeni_config::input::{Map, Set};
-use opengeni_config::policy::{Breakage, breakages};
-use opengeni_config::settings::names::{OPENGENI_MODEL_PROVIDERS_JSON, OPENGENI_OPENAI_API_KEY};
-use opengeni_config::settings::{Kind, Settings, Value as Setting, Variable};
+pub mod codes;
+mod comparison;
+mod doubts;
+mod figures;
+mod models;
+mod pairs;
+mod settings;
+mod stand_ins;
+mod upgrade;
+mod value;
+
+use opengeni_config::input::Set;
+use opengeni_config::settings::names::OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY;
+use opengeni_config::{Diagnostic, Release, Severity};
 use serde::Serialize;
-use serde_json::Value;
 
+use self::comparison::Comparison;
+use self::doubts::Doubts;
+pub use self::figures::{Figure, Quantity};
+use self::models::Models;
+pub use self::models::{Breaking, Disagreement};
+use self::pairs::{Pair, Pairs};
+pub use self::settings::{Change, How};
+pub use self::upgrade::{PriceChange, Upgrade};
 use crate::deployment::Deployment;
 use crate::findings::Finding;
-use crate::workload::Workload;
 
-const REMOVED: &str = "removed";
-const ALIASES: &str = "aliases";
-const CHANGED: How = How::Unseen { change: "changed" };
-
-/// What a change from one deployment to another does.
-#[derive(Debug, Default, Serialize)]
-pub struct Diff<'a> {
-    /// Whether the change is safe.
-    pub ok: bool,
-    /// The variables that change.
-    #[serde(serialize_with = "values")]
-    pub changes: Map<&'a str, Change<'a>>,
-    /// The models that are new.
-    pub added: Set<&'a Id>,
-    /// The models whose accepted turns would fail.
-    #[serde(serialize_with = "values")]
-    pub breaking: Map<&'a Id, Breaking<'a>>,
-    /// Settings that models depend on, and whose values a manifest does not show.
-    pub unknown: Set<&'a str>,
-    /// The errors of the new configuration.
-    pub diagnostics: Vec<&'a Finding>,
+/// Whether a change may be deployed while turns are queued or running.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    /// Every accepted turn still verifies, if what is unseen alike on both sides stays as it is.
+    Safe,
+    /// Turns would fail, stored data would be lost, or the new side does not load.
+    Breaks,
+    /// Nothing that can be seen breaks, but the answer depends on something that cannot be seen.
+    CannotTell,
 }
 
-/// A variable that changes.
-#[derive(Debug, Serialize)]
-pub struct Change<'a> {
-    /// Its name.
-    pub variable: &'a str,
-    /// What may be shown of the change.
-    #[serde(flatten)]
-    pub how: How,
-}
-
-/// How a variable changes.
-#[derive(Debug, Serialize)]
-#[serde(untagged)]
-pub enum How {
-    /// From one value to another.
-    Visibly {
-        /// The value before.
-        old: Value,
-        /// The value after.
-        new: Value,
-    },
-    /// In a secret, or in the registry.
-    Unseen {
-        /// The word `changed`.
-        change: &'static str,
-    },
-}
-
-/// A model whose accepted turns would fail.
+/// What a change from one deployment to another does. It holds no secret.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Breaking<'a> {
-    /// Its id.
-    pub model: &'a Id,
-    /// The hashed fields that move, `aliases` or `removed`.
-    pub fields: Vec<&'static str>,
-    /// The aliases that no longer stand for it.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub lost_aliases: Vec<Id>,
+#[non_exhaustive]
+pub struct Diff {
+    /// Whether the verdict is [`Verdict::Safe`].
+    pub ok: bool,
+    /// What the rest adds up to.
+    pub verdict: Verdict,
+    /// The release of the old side's first workload.
+    pub old_release: Release,
+    /// The release of the new side's first workload.
+    pub new_release: Release,
+    /// The variables that change.
+    pub changes: Vec<Change>,
+    /// The ids of the models that are new.
+    pub added: Vec<String>,
+    /// The models whose accepted turns would fail.
+    pub breaking: Vec<Breaking>,
+    /// The first ten pairs of new workloads of which one fails turns that the other accepts.
+    pub disagreements: Vec<Disagreement>,
+    /// Whether the encryption key is replaced or removed, so that stored data cannot be read.
+    pub loses_encryption_key: bool,
+    /// Why the change may break more than this shows.
+    pub doubts: Vec<Finding>,
+    /// The settings that models depend on, and that are set to a value that is not to be seen.
+    pub unknown: Vec<&'static str>,
+    /// The sources that are not to be seen on either side, and are taken to stay as they are.
+    pub assumed_unchanged: Vec<String>,
+    /// The errors of the new side.
+    pub diagnostics: Vec<Finding>,
+    /// What changes with the release alone, if the two sides run different ones.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upgrade: Option<Upgrade>,
 }
 
-impl<'a> Diff<'a> {
-    /// Compares each new workload with the old one of its name.
-    pub fn new(old: &'a Deployment, new: &'a Deployment) -> Self {
-        let mut diff = Self { diagnostics: new.findings().sorted(), ..Self::default() };
-        diff.diagnostics.retain(|finding| finding.diagnostic().severity() == Severity::Error);
-        // A faulty value leaves models out or puts a default in, which would pass for a change.
-        let is_comparable = diff.diagnostics.iter().all(|finding| finding.diagnostic().is_unmet());
-        for after in new.workloads() {
-            let before = old.workloads().iter().find(|it| it.name() == after.name());
-            let before = before.unwrap_or(old.first());
-            diff.compare_settings(before, after);
-            // A value that is unknown alike on both sides has its default on both, which is fair.
-            let unknown = [before, after].map(unknown_model_settings);
-            if is_comparable && unknown[0] == unknown[1] {
-                diff.compare_models(before, after);
+impl Diff {
+    /// Compares each workload with the one that it replaces, and the new workloads with each other.
+    pub fn new(old: &Deployment, new: &Deployment) -> Self {
+        let pairs = Pairs::new(old, new);
+        let (mut models, mut doubts) = (Models::default(), Doubts::about(old, new));
+        let is_comparable = has_sound_models(old) && has_sound_models(new);
+
+        let successions = Comparison::distinct(&pairs.successions);
+        for comparison in &successions {
+            doubts.of_unseen_inputs(comparison);
+            if is_comparable {
+                let broken = models.compare(comparison);
+                doubts.of_unseen_models(comparison, &broken);
             }
-            diff.unknown.extend(unknown.into_iter().flatten().map(|(name, _)| name));
         }
-        diff.ok = diff.breaking.is_empty() && diff.diagnostics.is_empty();
+        let edited: Set<_> = successions.iter().flat_map(Comparison::changed).collect();
+        let handovers = Comparison::distinct(&pairs.handovers);
+        for comparison in &handovers {
+            doubts.of_agreement(comparison, &edited);
+        }
+        for &pair in &pairs.successions {
+            doubts.of_encryption_key(pair);
+            doubts.of_release(pair);
+        }
+
+        let (changes, defaults) = settings::changes(&pairs.successions);
+        let upgrade = pairs.successions.iter().find(|pair| pair.crosses_releases());
+        let mut diff = Self {
+            ok: false,
+            verdict: Verdict::Breaks,
+            old_release: old.first().config().release(),
+            new_release: new.first().config().release(),
+            changes,
+            added: models.added.into_iter().collect(),
+            breaking: models.breaking.into_values().collect(),
+            disagreements: if has_sound_models(new) {
+                models::disagreements(&handovers)
+            } else {
+                Vec::new()
+            },
+            loses_encryption_key: pairs.successions.iter().copied().any(loses_encryption_key),
+            unknown: each_once(successions.iter().flat_map(Comparison::unknown)),
+            assumed_unchanged: each_once(successions.iter().flat_map(Comparison::shared_sources)),
+            doubts: doubts.into_findings(),
+            diagnostics: errors(new).cloned().collect(),
+            upgrade: upgrade.map(|&pair| Upgrade::new(pair, defaults, old, new)),
+        };
+        diff.verdict = diff.judge();
+        diff.ok = diff.verdict == Verdict::Safe;
         diff
     }
 
-    fn compare_settings(&mut self, old: &'a Workload, new: &'a Workload) {
-        let settings = Variable::all()
-            .filter_map(|variable| Some((variable.name, change(variable, old, new)?)));
-        let keys = [old, new].into_iter().flat_map(|workload| {
-            let (catalog, passed) =
-                (workload.config().catalog(), workload.config().settings().passed_to_sandboxes());
-            workload
-                .env()
-                .names()
-                .filter(|name| catalog.reads_key_from(name) || passed.get(name).is_some())
-        });
-        let keys = keys.filter(|name| old.env().get(name) != new.env().get(name));
-        for (variable, how) in settings.chain(keys.map(|name| (name, CHANGED))) {
-            self.changes.entry(variable).or_insert(Change { variable, how });
-        }
-    }
-
-    fn compare_models(&mut self, old: &'a Workload, new: &'a Workload) {
-        let (old, new) = (old.config().catalog().for_turns(), new.config().catalog().for_turns());
-        let is_new = |id: &&Id| old.get(id).is_none_or(|model| model.id() != *id);
-        self.added.extend(new.models().iter().map(Model::id).filter(is_new));
-        for (model, breakage) in breakages(old, new) {
-            let (fields, lost_aliases) = match breakage {
-                Breakage::Removed => (vec![REMOVED], Vec::new()),
-                Breakage::Changed { fields, lost_aliases } => {
-                    let aliases = (!lost_aliases.is_empty()).then_some(ALIASES);
-                    (
-                        fields.iter().map(|field| field.as_str()).chain(aliases).collect(),
-                        lost_aliases,
-                    )
-                }
-            };
-            self.breaking.entry(model.id()).or_insert(Breaking {
-                model: model.id(),
-                fields,
-                lost_aliases,
-            });
+    fn judge(&self) -> Verdict {
+        let fails_turns = !self.breaking.is_empty() || !self.disagreements.is_empty();
+        if fails_turns || self.loses_encryption_key || !self.diagnostics.is_empty() {
+            Verdict::Breaks
+        } else if self.doubts.is_empty() {
+            Verdict::Safe
+        } else {
+            Verdict::CannotTell
         }
     }
 }
 
-/// The settings that digests depend on and whose values are not to be seen, each with its supplier.
-fn unknown_model_settings(workload: &Workload) -> Vec<(&str, &str)> {
-    let sections = Settings::SECTIONS
-        .iter()
-        .filter(|it| matches!(it.name, "Models" | "Azure" | "Codex" | "Context"));
-    let names = sections
-        .flat_map(|it| it.variables)
-        .map(|it| it.name)
-        .filter(|name| *name != OPENGENI_OPENAI_API_KEY);
-    names.filter_map(|name| Some((name, workload.supplier(name)?))).collect()
+fn errors(deployment: &Deployment) -> impl Iterator<Item = &Finding> {
+    let findings = deployment.findings().sorted().into_iter();
+    findings.filter(|finding| finding.diagnostic().severity() == Severity::Error)
 }
 
-fn change(variable: &Variable, old: &Workload, new: &Workload) -> Option<How> {
-    let [before, after] = [old, new].map(|workload| workload.show(variable).value);
-    let is_same = before == after
-        && old.supplier(variable.name) == new.supplier(variable.name)
-        && match variable.kind {
-            // Spacing and the order of keys are no change.
-            Kind::Json => document(variable, old) == document(variable, new),
-            _ => setting(variable, old) == setting(variable, new),
-        };
-    // The registry's changes are told model by model.
-    let is_printable =
-        before != after && !variable.is_secret && variable.name != OPENGENI_MODEL_PROVIDERS_JSON;
-    let how = if is_printable { How::Visibly { old: before, new: after } } else { CHANGED };
-    (!is_same).then_some(how)
+/// A faulty value or line leaves models out or puts a default in, which would pass for a change.
+fn has_sound_models(deployment: &Deployment) -> bool {
+    let is_elsewhere = |error: &Diagnostic| {
+        error.variables().first().is_some_and(|name| value::digest_input(name).is_none())
+    };
+    errors(deployment).map(Finding::diagnostic).all(|error| error.is_unmet() || is_elsewhere(error))
 }
 
-fn setting<'a>(variable: &Variable, workload: &'a Workload) -> Option<Setting<'a>> {
-    workload.config().settings().get(variable.name)
+fn loses_encryption_key(pair: Pair<'_>) -> bool {
+    match pair.encryption_keys() {
+        [Some(old), Some(new)] => old != new,
+        // Where something unseen may supply the key, that is a doubt instead.
+        [Some(_), None] => {
+            let new = value::Value::named(OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY, pair.to);
+            new.text.is_none() && new.unseen.is_empty()
+        }
+        [None, _] => false,
+    }
 }
 
-fn document<'a>(variable: &Variable, workload: &'a Workload) -> Result<Value, &'a str> {
-    let text = variable
-        .find(workload.env())
-        .map_or(variable.default(workload.config().release()), |(_, text)| text);
-    serde_json::from_str(text).map_err(|_| text)
-}
-
-fn values<K, V: Serialize, S: serde::Serializer>(
-    map: &Map<K, V>,
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(map.values())
+fn each_once<T: std::hash::Hash + Eq>(items: impl Iterator<Item = T>) -> Vec<T> {
+    items.collect::<Set<_>>().into_iter().collect()
 }

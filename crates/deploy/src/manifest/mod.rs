@@ -2,6 +2,7 @@
 
 mod containers;
 mod expansion;
+mod generators;
 mod namespaces;
 mod objects;
 mod references;
@@ -13,6 +14,7 @@ mod yaml;
 use opengeni_config::input::text::quote;
 
 use self::containers::{Container, Role};
+use self::generators::Generators;
 use self::objects::Manifests;
 use self::resolver::{Budget, Cluster};
 use self::services::Services;
@@ -38,7 +40,9 @@ pub(crate) fn resolve(
     let is_missing_one = picked.iter().any(|it| references::missing_secret(it, &stores).is_some());
     let (before, after) =
         if is_missing_one { Default::default() } else { files.split_at(files_before) };
-    let cluster = Cluster { stores, services: Services::of(&manifests), files, before, after };
+    let generators = Generators::of(&manifests);
+    let cluster =
+        Cluster { stores, generators, services: Services::of(&manifests), files, before, after };
     let mut budget = Budget::default();
     picked.iter().map(|container| cluster.resolve(container, &mut budget, findings)).collect()
 }

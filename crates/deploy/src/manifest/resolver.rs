@@ -11,6 +11,7 @@ use opengeni_config::{Diagnostic, Release};
 
 use super::containers::Container;
 use super::expansion::{Piece, pieces};
+use super::generators::Generators;
 use super::references::{Definition, Import, Reference, missing_secret};
 use super::services::Services;
 use super::stores::{Store, Stored, Stores, Undecodable};
@@ -20,7 +21,7 @@ use crate::env_file::EnvFile;
 use crate::environment::Environment;
 use crate::error::InputError;
 use crate::findings::Findings;
-use crate::origin::{Origin, StoreName, Unseen, Value, is_kubernetes_name};
+use crate::origin::{Generator, Origin, StoreName, Unseen, Value, is_kubernetes_name};
 use crate::source::{MAX_FILE_BYTES, Place};
 
 /// What a variable costs beyond its name, so that importing many empty ones is bounded too.
@@ -33,6 +34,7 @@ type Outcome = Result<(), InputError>;
 /// What the containers draw on.
 pub(super) struct Cluster<'a> {
     pub(super) stores: Stores<'a>,
+    pub(super) generators: Generators<'a>,
     pub(super) services: Services<'a>,
     /// The env files, which stand in for what the manifests lack.
     pub(super) files: &'a [EnvFile],
@@ -133,13 +135,17 @@ impl<'a, 'r> Resolver<'a, 'r> {
         if has_stand_in {
             return self.add_files(self.cluster.files, Some(name), prefix);
         }
-        self.environment
-            .add_unseen(Unseen { name: name.to_string(), prefix: (*prefix).to_owned() });
+        let (prefix, generator) = ((*prefix).to_owned(), self.generator(name));
+        self.environment.add_unseen(Unseen { name: name.to_string(), prefix, generator });
         let predicate = format!("{name} is not in the manifest, so what it sets is unknown");
         let note = Diagnostic::new(&UNKNOWN_VALUE, [], predicate);
         let note = self.cluster.stores.suggest(name).into_iter().fold(note, Diagnostic::with_hint);
         self.flag(note, self.container.object.place(reference.node));
         Ok(())
+    }
+
+    fn generator(&self, name: &StoreName) -> Arc<Generator> {
+        self.cluster.generators.get(name, self.container.object.namespace())
     }
 
     fn add_files(&mut self, files: &[EnvFile], store: Option<&StoreName>, prefix: &str) -> Outcome {
@@ -195,8 +201,9 @@ impl<'a, 'r> Resolver<'a, 'r> {
                     |key| self.cluster.files.iter().rev().find_map(|it| it.get(key, name));
                 let (value, origin) =
                     stand_in(key).or_else(|| stand_in(variable)).unwrap_or_else(|| {
+                        let source = (&name.name, self.generator(name).revision(key));
                         let recipe =
-                            format!("{key:?} of {name} {:?}, optional: {is_optional}", name.name);
+                            format!("{key:?} of {name} {source:?}, optional: {is_optional}");
                         (Value::unknown(name, recipe), Origin::at(place))
                     });
                 self.set(variable, value, origin)
@@ -297,8 +304,8 @@ impl<'a, 'r> Resolver<'a, 'r> {
         };
         let unseen = || {
             let sources: Vec<_> =
-                self.environment.unseen_for(name).map(|it| (&it.name, &it.prefix)).collect();
-            let (last, _) = sources.last().filter(|_| is_kubernetes_name(name))?;
+                self.environment.unseen_for(name).map(|it| it.identity(name)).collect();
+            let (last, ..) = sources.last().filter(|_| is_kubernetes_name(name))?;
             Some(Value::unknown(last, format!("{name} of {sources:?}")))
         };
         self.environment.value(name).cloned().or_else(link).or_else(of_cluster).or_else(unseen)

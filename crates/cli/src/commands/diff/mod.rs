@@ -1,0 +1,80 @@
+//! Compares two env files or two manifests.
+
+mod text;
+
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use opengeni_config::{Release, Severity};
+use opengeni_deploy::diff::Diff;
+use opengeni_deploy::{Deployment, Input, Inputs, Source};
+
+use crate::files;
+use crate::options::{Options, keyword};
+use crate::output::{Output, count, note};
+use crate::verdict::Verdict;
+
+const ONE_SIDE: &str = "For one side (--env-file and --release apply to both)";
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The env file or manifest that is deployed
+    old: PathBuf,
+    /// The one that is to replace it
+    new: PathBuf,
+    /// Read a .env file for the old side, such as what its Secret holds
+    #[arg(long, value_name = "FILE", help_heading = ONE_SIDE)]
+    old_env_file: Vec<PathBuf>,
+    /// Read a .env file for the new side
+    #[arg(long, value_name = "FILE", help_heading = ONE_SIDE)]
+    new_env_file: Vec<PathBuf>,
+    /// The release of OpenGeni that the old side runs
+    #[arg(long, value_name = "RELEASE", value_parser = keyword::<Release>(), help_heading = ONE_SIDE)]
+    old_release: Option<Release>,
+    /// The release of OpenGeni that the new side runs
+    #[arg(long, value_name = "RELEASE", value_parser = keyword::<Release>(), help_heading = ONE_SIDE)]
+    new_release: Option<Release>,
+}
+
+pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::Result<Verdict> {
+    let shared = options.inputs()?;
+    ensure!(
+        shared.files.iter().all(|file| matches!(file, Input::EnvFile(_))),
+        "diff takes its two manifests as arguments, not with --manifest"
+    );
+    let (old, new) = (files::source(&args.old)?, files::source(&args.new)?);
+    ensure!(
+        old.is_manifest() == new.is_manifest(),
+        "diff compares two env files or two manifests, not one of each"
+    );
+    let old = load(old, &args.old_env_file, args.old_release, &shared)?;
+    let new = load(new, &args.new_env_file, args.new_release, &shared)?;
+
+    let diff = Diff::new(&old, &new);
+    // The report on an upgrade has the warnings that are new.
+    if let (warnings @ 1.., None) = (new.findings().count(Severity::Warning), &diff.upgrade) {
+        note!("`opengeni-config check` reports {} for the new side", count(warnings, "warning"));
+    }
+    if out.is_json() {
+        out.json(&diff)?;
+    } else {
+        text::print(&diff, out);
+    }
+    Ok(Verdict::of(diff.ok))
+}
+
+/// The env files of both sides come first, then this side's own, and `source` last.
+fn load(
+    source: Source,
+    env_files: &[PathBuf],
+    release: Option<Release>,
+    shared: &Inputs,
+) -> anyhow::Result<Deployment> {
+    let mut inputs = shared.clone();
+    for path in env_files {
+        inputs.files.push(Input::EnvFile(files::source(path)?));
+    }
+    inputs.files.push(source.into());
+    inputs.release = release.or(shared.release);
+    Ok(Deployment::load(&inputs)?)
+}

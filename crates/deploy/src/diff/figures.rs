@@ -1,0 +1,88 @@
+//! A changed rate or limit, as its old and new figure.
+
+use std::collections::BTreeSet;
+
+use opengeni_config::catalog::{ExecutionLimits, Model};
+use opengeni_config::pricing::{Rates, Schedule};
+use serde::Serialize;
+
+/// A number that changes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
+pub struct Figure {
+    /// What it measures.
+    pub field: Quantity,
+    /// The number of input tokens from which a rate applies, unless that is 0.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tier: Option<u64>,
+    /// The figure before, if there was one.
+    pub old: Option<u64>,
+    /// The figure after, if there is one.
+    pub new: Option<u64>,
+}
+
+/// What a figure measures. It serialises as its key in the registry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub enum Quantity {
+    /// Micros per million input tokens.
+    #[serde(rename = "inputMicrosPerMillionTokens")]
+    InputRate,
+    /// Micros per million cached input tokens.
+    #[serde(rename = "cachedInputMicrosPerMillionTokens")]
+    CachedInputRate,
+    /// Micros per million output tokens.
+    #[serde(rename = "outputMicrosPerMillionTokens")]
+    OutputRate,
+    /// The margin, in basis points.
+    #[serde(rename = "marginBps")]
+    Margin,
+    /// The context window, in tokens.
+    #[serde(rename = "contextWindowTokens")]
+    Window,
+    /// The part of the window that input may fill.
+    #[serde(rename = "effectiveContextWindowTokens")]
+    EffectiveWindow,
+    /// The size at which history is to be compacted.
+    #[serde(rename = "autoCompactTokenLimit")]
+    CompactionLimit,
+    /// How much of one tool's output the model is shown.
+    #[serde(rename = "toolOutputTruncationTokens")]
+    ToolOutput,
+}
+
+/// Compares the rates that apply at each size of input at which either side has a tier.
+pub(super) fn of_prices(old: Option<&Schedule>, new: Option<&Schedule>) -> Vec<Figure> {
+    let tiers = old.into_iter().chain(new).flat_map(Schedule::tiers);
+    let sizes: BTreeSet<_> = tiers.map(|tier| tier.minimum_input_tokens).chain([0]).collect();
+    let at = |size: u64| {
+        let [old, new] = [old, new].map(|schedule| Some(schedule?.rates_for(size)));
+        let figure = |field, read: fn(&Rates) -> u64| Figure {
+            field,
+            tier: (size > 0).then_some(size),
+            old: old.map(read),
+            new: new.map(read),
+        };
+        let has_cached_rate = old.into_iter().chain(new).any(|it| it.cached_input.is_some());
+        [
+            Some(figure(Quantity::InputRate, |rates| rates.input)),
+            has_cached_rate.then(|| figure(Quantity::CachedInputRate, Rates::cached_or_input)),
+            Some(figure(Quantity::OutputRate, |rates| rates.output)),
+            Some(figure(Quantity::Margin, Rates::margin)),
+        ]
+    };
+    sizes.into_iter().flat_map(at).flatten().filter(|it| it.old != it.new).collect()
+}
+
+pub(super) fn of_limits(old: &Model, new: &Model) -> impl Iterator<Item = Figure> {
+    let figure = |field, read: fn(ExecutionLimits) -> Option<u64>| {
+        let [old, new] = [old, new].map(|model| read(model.execution_limits()));
+        Figure { field, tier: None, old, new }
+    };
+    let figures = [
+        figure(Quantity::Window, |it| Some(it.context_window_tokens)),
+        figure(Quantity::EffectiveWindow, |it| it.effective_context_window_tokens),
+        figure(Quantity::CompactionLimit, |it| it.auto_compact_token_limit),
+        figure(Quantity::ToolOutput, |it| Some(it.tool_output_truncation_tokens)),
+    ];
+    figures.into_iter().filter(|it| it.old != it.new)
+}

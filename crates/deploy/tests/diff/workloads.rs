@@ -1,0 +1,96 @@
+//! Workloads that come, go, or differ from each other.
+
+use crate::*;
+
+fn worker(env: &[Value]) -> String {
+    pod("worker", &[], env)
+}
+
+fn with_heron() -> [Value; 1] {
+    [set(REGISTRY, &registry(&[heron()]))]
+}
+
+#[test]
+fn a_turn_of_the_old_api_must_run_on_each_new_worker() {
+    let [api, worker_with] = [api(&with_heron()), worker(&with_heron())];
+    let old = format!("{api}{worker_with}");
+    assert_eq!(outcome(&old, &(api.clone() + &worker(&[]))), "breaks: north/heron, worker");
+    let added = old.clone() + &pod("second-worker", &[], &[]);
+    assert_eq!(outcome(&old, &added), "breaks: north/heron, second-worker");
+    assert_eq!(outcome(&api, &(api.clone() + &worker(&[]))), "breaks: north/heron, worker");
+}
+
+#[test]
+fn a_model_may_reach_the_workers_first_but_not_the_api() {
+    let old = api(&[]) + &worker(&[]);
+    let workers_first = api(&[]) + &worker(&with_heron());
+    assert_eq!(outcome(&old, &workers_first), "safe");
+    assert_eq!(outcome(&workers_first, &workers_first), "safe");
+    assert_eq!(outcome(&old, &(api(&with_heron()) + &worker(&[]))), "breaks: worker");
+    assert_eq!(
+        outcome(&old, &(old.clone() + &pod("canary-api", &[], &with_heron()))),
+        "breaks: worker"
+    );
+}
+
+#[test]
+fn a_renamed_workload_is_compared_with_the_one_that_it_replaces() {
+    let old = api(&with_heron()) + &pod("worker", &[all_of("runtime")], &with_heron());
+    let renamed = old.replace("\"api\"", "\"next-api\"").replace("\"worker\"", "\"next-worker\"");
+    assert_eq!(outcome(&old, &renamed), "safe");
+    assert_eq!(outcome(&old, &renamed.replace("2000000", "3000000")), "breaks: north/heron");
+    assert_eq!(outcome(&old, &renamed.replace("runtime", "other")), "cannot tell: unseen-change");
+}
+
+#[test]
+fn a_removed_workload_leaves_its_turns_behind() {
+    let kept = api(&[]) + &worker(&[]);
+    assert_eq!(outcome(&(kept.clone() + &pod("second-worker", &[], &[])), &kept), "safe");
+    let canary = pod("canary-api", &[], &with_heron());
+    assert_eq!(outcome(&(kept.clone() + &canary), &kept), "breaks: north/heron");
+    assert_eq!(outcome(&kept, &api(&[])), "cannot tell: no-worker");
+}
+
+#[test]
+fn installations_in_other_namespaces_are_not_mixed_up() {
+    let installation = |namespace: &str, env: &[Value]| {
+        with_metadata(&(api(env) + &worker(env)), "namespace", &json!(namespace))
+    };
+    let prod = installation("prod", &with_heron());
+    let both = installation("staging", &[]) + &prod;
+    assert_eq!(outcome(&both, &both), "safe");
+    assert_eq!(outcome(&prod, &both), "safe");
+    assert_eq!(outcome(&prod, &(api(&with_heron()) + &worker(&with_heron()))), "safe");
+    assert_eq!(outcome(&both, &both.replace("2000000", "3000000")), "breaks: north/heron");
+}
+
+#[test]
+fn the_key_must_stay_on_every_workload() {
+    let side = |key| api(&[set(KEY, ONE_KEY)]) + &worker(&[set(KEY, key)]);
+    assert_eq!(outcome(&side(ONE_KEY), &side(OTHER_KEY)), "breaks: the key");
+}
+
+#[test]
+fn no_text_from_a_secret_is_in_the_report() {
+    let side = |marker: &str| {
+        let data = json!({
+            "OPENGENI_OPENAI_MODEL": format!("{marker}-default"),
+            ALLOWED: format!("{marker}-allowed"),
+            "OPENGENI_SERVICE_NAME": marker,
+            "OPENGENI_OPENAI_BASE_URL": format!("https://{marker}.example/v1"),
+            PRICES: prices(marker, 1_000_000),
+        });
+        secret("s", &data) + &pod("api", &[all_of("s")], &[]) + &worker(&[])
+    };
+    let diff = diff(&side("marker-one"), &side("marker-two"));
+    assert_eq!((diff.breaking.len(), diff.changes.len(), diff.disagreements.len()), (2, 5, 1));
+    let report = format!("{}{diff:?}", json!(diff));
+    assert!(!report.contains("marker"), "{report}");
+}
+
+#[test]
+fn a_value_that_moves_into_a_secret_that_can_be_seen_is_no_change() {
+    let moved = secret("s", &json!({ALLOWED: "gpt-5"})) + &api(&[from_key(ALLOWED, "s", ALLOWED)]);
+    let diff = diff(&api(&[set(ALLOWED, "gpt-5")]), &moved);
+    assert_eq!((summary(&diff).as_str(), diff.changes.len()), ("safe", 0));
+}
