@@ -1,7 +1,6 @@
 //! Compares a catalog's prices and windows with the source's.
 
 use opengeni_config::catalog::{Catalog, Model, Provider, Tariff};
-use opengeni_config::contracts::Id;
 use opengeni_config::input::Map;
 use opengeni_config::pricing::{Rates, Schedule, Tier};
 use serde::Serialize;
@@ -41,7 +40,7 @@ opengeni_config::input::keywords! {
 #[non_exhaustive]
 pub struct Difference<'a> {
     /// The model's id.
-    pub model: &'a Id,
+    pub model: &'a str,
     /// Which figure it is.
     pub field: Figure,
     /// The first input size of the tier that it is about.
@@ -58,7 +57,7 @@ pub struct Difference<'a> {
 #[non_exhaustive]
 pub struct Unmatched<'a> {
     /// Its id.
-    pub model: &'a Id,
+    pub model: &'a str,
     /// Why not.
     pub reason: &'static str,
 }

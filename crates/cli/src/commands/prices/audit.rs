@@ -1,10 +1,9 @@
 //! `prices audit`: the configured prices beside the source's.
 
-use opengeni_config::Config;
 use opengeni_config::input::text::escape;
 use opengeni_config::pricing::Micros;
-use opengeni_deploy::Finding;
 use opengeni_deploy::price_source::{Audit, Difference, Figure, PriceSource};
+use opengeni_deploy::{Finding, Workload};
 use serde::Serialize;
 
 use crate::options::Options;
@@ -22,11 +21,16 @@ struct Answer<'a> {
 
 pub(super) fn run(
     source: &PriceSource<'_>,
-    config: &Config,
+    workload: &Workload,
     options: &Options,
     out: &mut Output,
 ) -> anyhow::Result<Verdict> {
-    let audit = source.audit(config.catalog());
+    let config = workload.config();
+    let mut audit = source.audit(config.catalog());
+    let unmatched = audit.unmatched.iter_mut().map(|it| &mut it.model);
+    for id in audit.differences.iter_mut().map(|it| &mut it.model).chain(unmatched) {
+        *id = config.catalog().get(id).map_or(id, |model| workload.show_name(model, id));
+    }
     let nothing = options
         .nothing_checked("the source has no price for any model")
         .filter(|_| audit.compared == 0);
@@ -66,5 +70,5 @@ fn row(difference: &Difference<'_>) -> [String; 4] {
         None => "none".to_owned(),
     };
     let tier = tier.map(|start| format!(" from {}", thousands(start))).unwrap_or_default();
-    [model.to_string(), format!("{field}{tier}"), show(configured), show(source)]
+    [model.to_owned(), format!("{field}{tier}"), show(configured), show(source)]
 }

@@ -36,7 +36,7 @@ pub(crate) fn run(
     match command {
         Command::Import(args) => import::run(args, &source, options, out),
         Command::Audit { .. } => {
-            with_workload(options, out, |it, out| audit::run(&source, it.config(), options, out))
+            with_workload(options, out, |it, out| audit::run(&source, it, options, out))
         }
     }
 }
