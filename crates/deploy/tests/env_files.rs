@@ -89,6 +89,7 @@ fn any_other_spelling_reads_as_meant_and_draws_one_warning() {
         ("A=\"`date`\"", "`date`"),
         ("A=voilà", "voilà"),
         ("export A={b,c}", "{b,c}"),
+        ("A=${A:-b}", "b"),
         ("UID=1000\nA=b", "b"),
     ] {
         assert_eq!(values(&load(Shell, text))["A"], expected, "{text:?}");
@@ -101,6 +102,7 @@ fn one_fault_gives_one_finding() {
     for (text, expected) in [
         ("X='1\n2'\nA=$B\nB=1", "3 env-unset-reference"),
         ("B=\nA=${B:-else}", "2 env-ambiguous"),
+        ("A=${B:-else}\nB=1", "2 env-ambiguous"),
         ("\nA: 1", "2 env-syntax"),
         ("A='it's'", "1 env-syntax"),
         ("A=\"open\nB=\"next\"", "1 env-syntax"),

@@ -65,6 +65,7 @@ impl EnvFile {
                 totals: &mut totals,
                 line: 1,
                 is_after_error: false,
+                defaulted: Set::default(),
             };
             match syntax {
                 EnvSyntax::Shell => shell::read(&mut reader, &source.text)?,
@@ -136,6 +137,8 @@ struct Reader<'a> {
     line: usize,
     /// Whether the last statement was in error, so that stray text may be the rest of it.
     is_after_error: bool,
+    /// The names that were unset when `${NAME:-default}` referred to them.
+    defaulted: Set<String>,
 }
 
 impl Reader<'_> {

@@ -9,7 +9,7 @@ use opengeni_config::input::{MAX_VALUE_BYTES, js};
 use opengeni_config::settings::Swallowed;
 
 use super::portable::{self, BLANKS};
-use super::{Fault, Reader};
+use super::{Fault, MAX_VARIABLES, Reader};
 use crate::codes::{ENV_AMBIGUOUS, ENV_DUPLICATE, ENV_SYNTAX, ENV_UNSET_REFERENCE};
 use crate::error::InputError;
 use crate::origin::{Value, is_secret_name};
@@ -125,7 +125,11 @@ fn assign(reader: &mut Reader<'_>, written: &Written<'_>) -> Result<(), InputErr
         let predicate = "replaces another value from earlier in the file";
         reader.flag(name, Fault::new(&ENV_DUPLICATE, predicate, ENV_DUPLICATE.hint));
     }
-    reader.review(name, &expansion.text, written.doubt(&expansion));
+    let late = reader.defaulted.contains(name).then(|| {
+        let predicate = "is set after a reference took its default: Bun uses this value there too";
+        Fault::new(&ENV_AMBIGUOUS, predicate, "write the finished value in place of that reference")
+    });
+    reader.review(name, &expansion.text, written.doubt(&expansion).or(late));
     reader.review_comment(trailer);
     reader.assign(name, value, expansion.embeds_secret)
 }
@@ -237,12 +241,15 @@ impl Expansion {
 
         let text = value.filter(|text| !text.is_empty()).or(default).unwrap_or_default();
         reader.totals.expanded_bytes += text.len();
-        self.is_too_large = reader.totals.expanded_bytes > MAX_FILE_BYTES;
+        self.is_too_large =
+            reader.totals.expanded_bytes > MAX_FILE_BYTES || reader.defaulted.len() > MAX_VARIABLES;
         if !self.is_too_large {
             self.text.push_str(text);
         }
         if found.is_some() {
             reader.file.referenced.insert(name.into());
+        } else if default.is_some() && !self.is_too_large {
+            reader.defaulted.insert(name.to_owned());
         }
     }
 }
