@@ -76,7 +76,9 @@ fn includes(actual: &Value, wanted: &Value) -> bool {
 fn every_case_shows_what_it_must() {
     let mut cases = Vec::<Case>::new();
     for entry in fs::read_dir("../../fixtures/operator/commands").unwrap() {
-        let text = fs::read_to_string(entry.unwrap().path()).unwrap();
+        let path = entry.unwrap().path();
+        let text = fs::read_to_string(&path).unwrap();
+        assert!(!text.is_empty(), "{} has no cases", path.display());
         cases.extend(text.lines().map(|line| serde_json::from_str(line).unwrap()));
     }
     assert!(!cases.is_empty());
