@@ -48,3 +48,8 @@ pub use validator::Validate;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/services.md")]
 struct ServiceGuide;
+
+/// Runs the README's example.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+struct Readme;

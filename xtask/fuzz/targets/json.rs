@@ -1,7 +1,7 @@
 #![no_main]
 
-use opengeni_config::contracts::TurnExecutionPolicyV1;
-use opengeni_config::pricing::{PriceList, Usage};
+use opengeni_config::contracts::{Latency, TurnExecutionPolicyV1};
+use opengeni_config::pricing::{PriceList, Reply, Usage};
 use opengeni_config::settings::{Kind, Variable};
 use opengeni_config::{Config, Env, Report};
 
@@ -19,6 +19,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(policy) = TurnExecutionPolicyV1::from_json(text) {
         let written = serde_json::to_string(&policy).unwrap();
         assert_eq!(TurnExecutionPolicyV1::from_json(&written), Ok(policy));
+    }
+    if let Ok(reply) = Reply::from_json(text) {
+        config.catalog().models().iter().for_each(|model| drop(model.cost(&reply, Latency::Fast)));
     }
     if let Ok(usage) = Usage::from_json(text) {
         PriceList::default().cost("gpt-5", &usage).ok();
