@@ -7,6 +7,7 @@ mod commands;
 mod cost;
 mod diff;
 mod env_files;
+mod guide;
 mod manifests;
 mod models;
 mod pipelines;
