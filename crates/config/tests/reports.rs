@@ -339,3 +339,12 @@ fn text_that_fails_at_first_use_draws_a_warning() {
         ]
     );
 }
+
+#[test]
+fn a_placeholder_as_an_inline_key_is_found_in_a_deployed_environment() {
+    let has_warning = |environment| {
+        let found = about_provider(&json!({"apiKey": "your-key"}), &[("ENVIRONMENT", environment)]);
+        found.contains(&"placeholder-secret P".to_owned())
+    };
+    assert_eq!([has_warning("production"), has_warning("local")], [true, false]);
+}

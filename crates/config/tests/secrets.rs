@@ -214,3 +214,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn an_issuer_is_masked_as_any_other_url_is() {
+    let (name, issuer) =
+        ("OPENGENI_INTEGRATIONS_OAUTH_CLIENTS_JSON", "https://login.example/?key=hunter2");
+    let clients = serde_json::json!({ issuer: {"clientId": "a"} }).to_string();
+    let config = Config::load(&Env::from_iter([(name, clients)])).unwrap();
+    let settings = config.settings();
+    assert!(settings.integrations.oauth_clients.contains_key(issuer));
+    assert!(!format!("{settings:?} {}", serde_json::json!(settings.get(name))).contains("hunter2"));
+}

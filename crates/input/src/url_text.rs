@@ -1,4 +1,4 @@
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
 use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -17,7 +17,7 @@ const MASK: &str = Secret::MASK;
 /// assert_eq!(url.redacted(), "nats://<redacted>@bus.example:4222?<redacted>");
 /// assert!(url.expose().contains("hunter2"));
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct UrlText(String);
 
 impl UrlText {
@@ -81,6 +81,13 @@ fn is_plain(segment: &str) -> bool {
     let mut words = segment.split(['-', '_', '.']);
     segment == "{workspaceId}"
         || (segment.len() <= 30 && words.by_ref().take(5).all(is_word) && words.next().is_none())
+}
+
+/// With this, a map whose keys are URLs is looked up by their text.
+impl Borrow<str> for UrlText {
+    fn borrow(&self) -> &str {
+        &self.0
+    }
 }
 
 impl From<&str> for UrlText {

@@ -23,6 +23,7 @@ impl Swallowed {
     /// let glued = Swallowed::find("netOPENGENI_ACCESS_KEY=k").unwrap();
     /// assert_eq!(glued.setting.unwrap().name, "OPENGENI_ACCESS_KEY");
     /// assert!(Swallowed::find("prod NORTH_API_KEY=k").is_some());
+    /// assert!(Swallowed::find("prod;TOKEN=k").is_some());
     /// assert!(Swallowed::find("https://north.example/?API_KEY=k").is_none());
     /// ```
     pub fn find(text: &str) -> Option<Self> {
@@ -46,12 +47,14 @@ impl Swallowed {
             return None;
         }
         let lead = &before[..before.len() - word.len()];
-        let is_name = if lead.ends_with(char::is_whitespace) {
-            word.contains('_') || (word.len() > 2 && word == capitals)
-        } else {
-            let is_parameter = word == capitals && lead.ends_with(['?', '&', ';', ',']);
-            !is_parameter && capitals.len() > 5 && capitals.trim_matches('_').contains('_')
-        };
+        // A `;` starts a new command in a shell. A connection string's keys are not in capitals.
+        let is_name =
+            if lead.ends_with(char::is_whitespace) || (lead.ends_with(';') && word == capitals) {
+                word.contains('_') || (word.len() > 2 && word == capitals)
+            } else {
+                let is_parameter = word == capitals && lead.ends_with(['?', '&', ',']);
+                !is_parameter && capitals.len() > 5 && capitals.trim_matches('_').contains('_')
+            };
         is_name.then(|| Self { setting: Variable::named(capitals) })
     }
 

@@ -2,7 +2,7 @@
 
 use opengeni_contracts::{Entitlement, Entitlements, UsageLimits};
 use opengeni_input::json::{self, Keys, Node, Object, Read};
-use opengeni_input::{Keyword, Map, Reading, Secret, js};
+use opengeni_input::{Keyword, Map, Reading, Secret, UrlText, js};
 use serde::Serialize;
 
 use crate::formats::{Format, plain_formats};
@@ -41,7 +41,7 @@ fn document<T>(text: &str, walk: impl FnOnce(Node<'_>) -> T) -> Reading<T> {
 plain_formats! {
     Entitlements => Entitlements, Kind::Json, |text| document(text, entitlements);
     UsageLimits => UsageLimits, Kind::Json, |text| document(text, usage_limits);
-    Map<String, OAuthClient> => Map<String, OAuthClient>, Kind::Json, |text| document(text, oauth_clients);
+    Map<UrlText, OAuthClient> => Map<UrlText, OAuthClient>, Kind::Json, |text| document(text, oauth_clients);
     Map<SocialNetwork, SocialOAuthClient> => Self, Kind::Json, |text| document(text, social_clients);
     Vec<McpServer> => Vec<McpServer>, Kind::Json, |text| json::read(text, mcp::read_servers);
 }
@@ -58,9 +58,8 @@ fn usage_limits(limits: Node<'_>) -> UsageLimits {
     UsageLimits::read(limits).unwrap_or_default()
 }
 
-fn oauth_clients(table: Node<'_>) -> Map<String, OAuthClient> {
-    let client =
-        |(issuer, node): (&str, Node<'_>)| Some((issuer.to_owned(), oauth_client(node).ok()?));
+fn oauth_clients(table: Node<'_>) -> Map<UrlText, OAuthClient> {
+    let client = |(issuer, node): (&str, Node<'_>)| Some((issuer.into(), oauth_client(node).ok()?));
     table.named_entries().into_iter().flatten().filter_map(client).collect()
 }
 

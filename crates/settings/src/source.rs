@@ -115,5 +115,8 @@ fn correction(variable: &Variable, text: &str, release: Release) -> String {
         (_, "") => variable.words(release).next().unwrap_or("true").to_owned(),
         (_, default) => default.to_owned(),
     };
+    if matches!(variable.kind, Kind::Integer | Kind::Port) && js::whole_number(text).is_some() {
+        return format!("choose a number in that range, such as {example}");
+    }
     format!("write it as in {}={example}", variable.name)
 }

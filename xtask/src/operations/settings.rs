@@ -34,7 +34,10 @@ pub(super) fn run(config: &Config, env: &Env, op: &str, args: &Value) -> Result<
             let clients = settings.integrations.oauth_clients.iter();
             clients
                 .map(|(issuer, it)| {
-                    (issuer, reveal(it, [("clientSecret", text(it.client_secret.as_ref()))]))
+                    (
+                        issuer.expose(),
+                        reveal(it, [("clientSecret", text(it.client_secret.as_ref()))]),
+                    )
                 })
                 .collect()
         }

@@ -49,6 +49,9 @@ pub(crate) fn check(
             Some(_) => {}
         }
     }
+    if is_deployed {
+        values::check_inline_keys(env, catalog, report);
+    }
     addresses::check(env, settings, catalog, report);
     deployment::check(settings, catalog, report);
 }

@@ -1,6 +1,10 @@
 //! Values that a tool bent on their way into the environment, or that nobody filled in.
 
-use opengeni_input::{Code, Diagnostic, Env, Report, js};
+use std::cell::LazyCell;
+
+use opengeni_catalog::{Catalog, ProviderKind};
+use opengeni_input::text::quote;
+use opengeni_input::{Code, Diagnostic, Env, Report, Set, js};
 use opengeni_settings::names::*;
 use opengeni_settings::{Kind, Swallowed, Variable};
 
@@ -64,6 +68,30 @@ pub(super) fn check_key(name: &str, text: &str, is_deployed: bool, report: &mut 
         .or_else(|| placeholder(None, text).filter(|_| is_deployed));
     if let Some(fault) = fault {
         report.push_if_readable(fault.about(name));
+    }
+}
+
+/// Reports a placeholder that stands as a provider's key in the registry itself.
+pub(super) fn check_inline_keys(env: &Env, catalog: &Catalog, report: &mut Report) {
+    let from_variables = LazyCell::new(|| {
+        env.iter()
+            .filter(|(name, _)| catalog.reads_key_from(name))
+            .map(|(_, key)| key)
+            .collect::<Set<_>>()
+    });
+    for provider in
+        catalog.providers().filter(|it| it.kind() == ProviderKind::ApiKey && !it.is_built_in())
+    {
+        let key = provider.api_key().map(|key| key.expose().as_str());
+        if key.is_some_and(|key| !from_variables.contains(key) && placeholder(None, key).is_some())
+        {
+            let predicate = format!("has a placeholder as the key of {}", quote(provider.id()));
+            report.push_if_readable(Diagnostic::new(
+                &codes::PLACEHOLDER_SECRET,
+                [OPENGENI_MODEL_PROVIDERS_JSON],
+                predicate,
+            ));
+        }
     }
 }
 

@@ -95,9 +95,10 @@ fn total(
         Sum::Invalid => None,
         Sum::Unknown => first_present(&written.total).and_then(trusted),
     };
-    reported
-        .filter(|&total| total >= known)
-        .ok_or(MalformedUsage::new(lacking, "is missing, and no sound total stands in for it"))
+    reported.filter(|&total| total >= known).ok_or(MalformedUsage::new(
+        lacking,
+        "is missing, and there is no valid `total_tokens` to count in its place",
+    ))
 }
 
 /// The cached tokens under the first spelling that is not `null`. If in doubt, none were cached.

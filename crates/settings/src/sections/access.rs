@@ -55,7 +55,7 @@ sections! {
         /// Whether a connection may reach a private network address.
         OPENGENI_INTEGRATIONS_ALLOW_PRIVATE_NETWORK_TARGETS => allow_private_network_targets: bool = "false",
         /// OAuth clients that were registered by hand, by issuer.
-        OPENGENI_INTEGRATIONS_OAUTH_CLIENTS_JSON => oauth_clients: Map<String, OAuthClient> = "{}",
+        OPENGENI_INTEGRATIONS_OAUTH_CLIENTS_JSON => oauth_clients: Map<UrlText, OAuthClient> = "{}",
         /// OAuth clients for social networks, under the keys `x` and `reddit`.
         #[since(V0_18_0)]
         OPENGENI_SOCIAL_OAUTH_CLIENTS_JSON => social_oauth_clients: Map<SocialNetwork, SocialOAuthClient> = "{}",

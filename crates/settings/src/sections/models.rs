@@ -26,7 +26,7 @@ sections! {
         OPENGENI_VERCEL_AI_GATEWAY_API_KEY => gateway_api_key: Option<Secret>,
         /// The registry: further providers, with their keys, models and prices.
         OPENGENI_MODEL_PROVIDERS_JSON => registry: JsonText = "[]",
-        /// Plain rates by model id. Each replaces a built-in or registry price whole.
+        /// Rates without tiers, by model id. They replace the model's whole built-in or registry price.
         OPENGENI_MODEL_PRICING_JSON => price_overrides: JsonText = "{}",
         /// The effort of a turn that names none.
         OPENGENI_OPENAI_REASONING_EFFORT => default_effort: ReasoningEffort as GrownWord<ReasoningEffort> = "low",
