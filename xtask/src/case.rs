@@ -19,9 +19,6 @@ pub(crate) struct Case {
     pub(crate) refused: Option<Vec<Blame>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) warns: Option<Vec<Blame>>,
-    /// The deliberate difference that it shows, in which case its expectation was not recorded.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) difference: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -85,15 +85,12 @@ fn moved_answers(reference: &Reference) -> anyhow::Result<(Vec<String>, Vec<Stri
     let (mut moved, mut unchecked) = (Vec::new(), Vec::new());
     for path in case::files(&crate::cases(reference.nearest))? {
         let file = path.file_name().unwrap_or_default().display().to_string();
-        let mut cases = case::read(&path)?;
-        cases.retain(|case| case.difference.is_none());
+        let cases = case::read(&path)?;
         if !cases.iter().all(|case| reference.can_answer(case)) {
             unchecked.push(file);
             continue;
         }
-        let answers = reference.answer(&cases)?;
-        let pairs = cases.iter().zip(&answers).filter(|(old, new)| json!(old) != json!(new));
-        let names: Vec<_> = pairs.map(|(case, _)| case.name.as_str()).collect();
+        let (_, names) = reference.record_file(&path)?;
         if !names.is_empty() {
             let examples = names[..names.len().min(MAX_NAMED)].join(", ");
             moved.push(format!("{file}: {} of {}, such as {examples}", names.len(), cases.len()));

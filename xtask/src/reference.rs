@@ -117,13 +117,21 @@ impl Reference {
         Ok(answers.lines().map(serde_json::from_str).collect::<Result<_, _>>()?)
     }
 
+    /// A file of cases with the reference's answers, and the names of those whose answers moved.
+    /// It is sent as written, because what a refusal blames can depend on the order of `env`.
+    pub(crate) fn record_file(&self, path: &Path) -> anyhow::Result<(String, Vec<String>)> {
+        let (cases, before) = (case::read(path)?, fs::read_to_string(path)?);
+        let after = self.record(&cases, &before)?;
+        let lines = before.lines().zip(after.lines()).zip(cases);
+        let moved = lines.filter(|((old, new), _)| old != new).map(|(_, case)| case.name).collect();
+        Ok((after, moved))
+    }
+
     pub(crate) fn record_fixtures(&self) -> anyhow::Result<()> {
         for path in case::files(&crate::cases(self.nearest))? {
-            let before = fs::read_to_string(&path)?;
-            let after = self.record(&case::read(&path)?, &before)?;
-            let changed = before.lines().zip(after.lines()).filter(|(old, new)| old != new).count();
-            println!("{}: {changed} changed", path.file_name().unwrap_or_default().display());
-            fs::write(path, after)?;
+            let (recorded, moved) = self.record_file(&path)?;
+            println!("{}: {} changed", path.file_name().unwrap_or_default().display(), moved.len());
+            fs::write(path, recorded)?;
         }
         Ok(())
     }
