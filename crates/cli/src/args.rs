@@ -12,7 +12,7 @@ use crate::options::{Flags, Options};
 #[command(
     name = "opengeni-config",
     version,
-    max_term_width = 100,
+    max_term_width = 80,
     after_help = "Exit status: 0 if all is well, 1 for a fault in the configuration, 2 for a wrong call or an unreadable file."
 )]
 struct Args {

@@ -1,7 +1,7 @@
 //! Loads the deployment that the options name.
 
-use opengeni_config::catalog::{Catalog, Model};
-use opengeni_config::contracts::Id;
+use opengeni_config::catalog::Latency;
+use opengeni_config::input::Keyword;
 use opengeni_config::input::text::{near_miss, quote};
 use opengeni_config::{Diagnostic, Env, Release, Severity};
 use opengeni_deploy::{Deployment, Finding, Workload};
@@ -14,11 +14,13 @@ use crate::verdict::{Fault, Verdict};
 /// The files that are named, or else the process environment.
 pub(crate) fn deployment(options: &Options) -> anyhow::Result<Deployment> {
     let inputs = options.inputs()?;
-    Ok(if inputs.files.is_empty() {
-        Deployment::load_over(&Env::from_process(), &inputs)?
-    } else {
-        Deployment::load(&inputs)?
-    })
+    let inherited = if inputs.files.is_empty() { Env::from_process() } else { own_release() };
+    Ok(Deployment::load_over(&inherited, &inputs)?)
+}
+
+/// All that is read of the process environment beside files: the variable that names a release.
+pub(crate) fn own_release() -> Env {
+    Env::from_process().iter().filter(|(name, _)| *name == Release::VARIABLE).collect()
 }
 
 /// The release that the inputs choose, for a command that needs nothing else of them.
@@ -45,10 +47,13 @@ pub(crate) fn with_workload(
         report::findings(&deployment, false, if out.is_json() { out } else { &mut stderr })?;
         return Ok(Verdict::Faulty);
     }
-    if out.format == Format::Text {
-        note!("this is under {}", report::release(deployment.first()));
-    }
     mention_the_rest(&deployment);
+    if let Some(source) = deployment.first().unseen_source() {
+        note!(
+            "{source} is not in the manifests, and is taken to change no model or price; \
+             pass its values with --env-file to be sure"
+        );
+    }
     command(deployment.first(), out)
 }
 
@@ -62,8 +67,31 @@ pub(crate) fn mention_the_rest(deployment: &Deployment) {
     }
 }
 
-pub(crate) fn unknown_model(catalog: &Catalog, name: &str) -> Fault {
-    let names = catalog.models().iter().flat_map(Model::names).map(Id::as_str);
+/// For a command whose own text does not name the release.
+pub(crate) fn mention_release(workload: &Workload, out: &Output) {
+    if out.format == Format::Text {
+        note!("this is under {}", report::release(workload));
+    }
+}
+
+/// Refuses to answer from the default of a setting whose real value cannot be seen.
+pub(crate) fn ensure_seen(unseen: Option<Diagnostic>) -> Result<(), Fault> {
+    unseen.map_or(Ok(()), |it| Err(Fault::of(format_args!("{}; {}", it.message(), it.hint()))))
+}
+
+/// Refuses a latency mode under a release that has none.
+pub(crate) fn ensure_latency(latency: Latency, release: Release) -> Result<(), Fault> {
+    if latency == Latency::Standard || release.has_latency_modes() {
+        return Ok(());
+    }
+    let mut releases = Release::ALL.iter().copied();
+    let since = releases.find(|it| it.has_latency_modes()).unwrap_or(Release::NEWEST);
+    Err(Fault::of(report::other_release(&format!("the latency mode `{latency}`"), since, release)))
+}
+
+pub(crate) fn unknown_model(workload: &Workload, name: &str) -> Fault {
+    let models = workload.config().catalog().for_turns().models().iter();
+    let names = models.flat_map(|model| model.names().map(move |id| workload.show_name(model, id)));
     let help = match near_miss(name, names) {
         Some(meant) => format!("did you mean {}?", quote(meant)),
         None => "`opengeni-config models` lists them".to_owned(),

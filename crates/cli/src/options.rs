@@ -17,8 +17,8 @@ const INPUTS: &str = "Inputs (the process environment, unless a file is named)";
 
 #[derive(clap::Args)]
 pub(crate) struct Flags {
-    /// How to report [default: text]
-    #[arg(long, value_enum, display_order = 100)]
+    /// How to report: text or json; `check` also has github, and `cost` has csv [default: text]
+    #[arg(long, value_enum, hide_possible_values = true, display_order = 100)]
     format: Option<Format>,
     /// Silence a warning, a note or `nothing-checked`, or only one about that variable
     #[arg(long, value_name = "CODE[:VARIABLE]", value_parser = allowance, display_order = 101)]

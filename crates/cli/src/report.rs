@@ -1,7 +1,7 @@
 //! Prints findings.
 
-use opengeni_config::Severity;
 use opengeni_config::input::text::escape;
+use opengeni_config::{Release, Severity};
 use opengeni_deploy::codes::UNKNOWN_VALUE;
 use opengeni_deploy::{Deployment, Finding, Findings, ReleaseChoice, Workload};
 use serde::Serialize;
@@ -58,12 +58,21 @@ pub(crate) fn release(workload: &Workload) -> String {
     let release = workload.config().release();
     let reason = match workload.release_choice() {
         ReleaseChoice::Flag => "from --release".to_owned(),
-        ReleaseChoice::Variable => format!("from {}", opengeni_config::Release::VARIABLE),
+        ReleaseChoice::Variable => format!("from {}", Release::VARIABLE),
         ReleaseChoice::Chart => format!("from chart {}", release.chart_version()),
         ReleaseChoice::NearestChart => "the nearest to the chart's".to_owned(),
         ReleaseChoice::Default => "the default".to_owned(),
     };
     format!("release {release} ({reason})")
+}
+
+/// Says that `subject` came with release `since`, and how to choose that.
+pub(crate) fn other_release(subject: &str, since: Release, in_use: Release) -> String {
+    format!("{subject} {}; {}", in_use.lacks(since), how_to_choose(since))
+}
+
+pub(crate) fn how_to_choose(release: Release) -> String {
+    format!("{} or pass --release {release}", release.advice())
 }
 
 /// `1 error, 2 notes`.

@@ -41,11 +41,16 @@ opengeni_config::input::codes! {
     /// boolean, `env` is not a list, a source is misspelt, or an entry has a stray key.
     INVALID_MANIFEST = Error("invalid-manifest", "write each entry as `- name: …` with a `value` in quotes, as Helm's `quote` gives");
 
+    /// The manifests have two different workloads, ConfigMaps or Secrets of one kind, name and
+    /// namespace. The later one replaces the earlier, as with `kubectl apply`, so that is not checked.
+    DUPLICATE_OBJECT = Warning("duplicate-object", "if they belong to two deployments, check each on its own; otherwise remove one");
+
     /// The manifest's `app.kubernetes.io/version` is not the chart of a release that this program
     /// follows. The nearest release is used, but the real one may have other settings, prices and
     /// digests.
     UNKNOWN_CHART = Warning("unknown-chart", "deploy a chart that is followed, or name the release with OPENGENI_CONFIG_RELEASE or --release");
 
-    /// Two workloads define a model differently, so a turn that one accepts fails on the other.
+    /// Two workloads define a model differently, so a turn that one accepts fails on the other, or
+    /// they have different encryption keys.
     WORKLOADS_DISAGREE = Warning("workloads-disagree", "give the API and every worker the same model, price and context settings");
 }

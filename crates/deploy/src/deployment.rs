@@ -5,6 +5,7 @@ use std::sync::Arc;
 use opengeni_config::catalog::DigestInput;
 use opengeni_config::input::text::quote;
 use opengeni_config::input::{Map, Set};
+use opengeni_config::settings::names::OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY;
 use opengeni_config::{Diagnostic, Env, policy};
 
 use crate::codes::WORKLOADS_DISAGREE;
@@ -102,6 +103,18 @@ fn compare(workloads: &[Workload], findings: &mut Findings) {
             workloads.first()
         };
         let api = near.filter(|it| it.is_api() && !own.is_api()).unwrap_or(own);
+        if let Some(name) = api.name().filter(|_| workload.has_other_key_than(api)) {
+            let predicate =
+                format!("is not the key of {name}, so what that stores cannot be read here");
+            let diagnostic = Diagnostic::new(
+                &WORKLOADS_DISAGREE,
+                [OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY],
+                predicate,
+            );
+            workload
+                .environment
+                .flag(diagnostic.with_hint("give every workload the same key"), findings);
+        }
         let model = broken_models
             .entry((api.environment_id(), workload.environment_id()))
             .or_insert_with(|| broken_model(api, workload));

@@ -3,7 +3,7 @@
 use opengeni_config::catalog::{DigestInput, Model, PriceList, Provider, ProviderKind};
 use opengeni_config::settings::Variable;
 use opengeni_config::settings::names::*;
-use opengeni_config::{Diagnostic, Secret};
+use opengeni_config::{Diagnostic, Release, Secret};
 
 use crate::diff::codes::UNSEEN_MODELS;
 use crate::workload::Workload;
@@ -11,8 +11,8 @@ use crate::workload::Workload;
 impl Workload {
     /// One of a model's ids or labels, or a mask if it is text from a Secret or may hold one.
     ///
-    /// The ids in a registry are shown wherever it is kept, since no report on it could do without
-    /// them and the API lists them to every client.
+    /// A registry's ids and aliases are shown wherever it is kept, since no report on it could do
+    /// without them and the API lists them to every client. Its upstream ids are not among them.
     pub fn show_name<'a>(&self, model: &Model, name: &'a str) -> &'a str {
         let provider = model.provider();
         let is_masked = if provider.is_built_in() {
@@ -22,11 +22,17 @@ impl Workload {
             let is_public = || PriceList::built_in(model.release()).get(model.id()).is_some();
             model.id().contains('=') || (self.masks(list) && !is_public())
         } else {
-            let is_id =
-                [model.id(), model.upstream_id(), provider.id()].iter().any(|id| *id == name);
+            let is_id = model.names().chain([provider.id()]).any(|id| id == name);
             !is_id && self.masks_registry_of(provider)
         };
         if is_masked { Secret::MASK } else { name }
+    }
+
+    /// The ids of its models that [`show_name`](Self::show_name) masks.
+    pub fn masked_ids(&self) -> Vec<&str> {
+        let models = self.config().catalog().models().iter();
+        let masked = models.filter(|model| model.id() != self.show_name(model, model.id()));
+        masked.map(|model| model.id().as_str()).collect()
     }
 
     /// A provider's base URL without its secrets, if it has one.
@@ -50,10 +56,26 @@ impl Workload {
     /// catalog is not the one that the workload will have.
     pub fn unseen_models(&self) -> Option<Diagnostic> {
         let inputs = DigestInput::ALL.iter().filter(|input| !input.only_if_set);
+        self.first_unseen(inputs.map(|input| input.variable), "models")
+    }
+
+    /// As [`unseen_models`](Self::unseen_models), for only the settings that hold prices.
+    pub fn unseen_prices(&self) -> Option<Diagnostic> {
+        let variables =
+            [Release::VARIABLE, OPENGENI_MODEL_PRICING_JSON, OPENGENI_MODEL_PROVIDERS_JSON];
+        self.first_unseen(variables.into_iter(), "prices")
+    }
+
+    fn first_unseen(
+        &self,
+        variables: impl Iterator<Item = &'static str>,
+        what: &str,
+    ) -> Option<Diagnostic> {
+        let fallbacks = |name| Variable::named(name).map_or(&[][..], |it| it.fallbacks);
         let mut names =
-            inputs.filter_map(|it| Variable::named(it.variable)).flat_map(Variable::names);
+            variables.flat_map(|name| [name].into_iter().chain(fallbacks(name).iter().copied()));
         let (name, supplier) = names.find_map(|name| Some((name, self.supplier(name)?)))?;
-        let predicate = format!("comes from {supplier}, so the models are not known");
+        let predicate = format!("comes from {supplier}, so the {what} are not known");
         Some(Diagnostic::new(&UNSEEN_MODELS, [name], predicate))
     }
 

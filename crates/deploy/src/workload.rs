@@ -6,6 +6,7 @@ use std::sync::Arc;
 use opengeni_config::codes::{QUOTED_VALUE, SWALLOWED_ASSIGNMENT, UNKNOWN_VARIABLE};
 use opengeni_config::input::codes::INVALID_JSON;
 use opengeni_config::input::{Role, Set};
+use opengeni_config::settings::EncryptionKey;
 use opengeni_config::settings::names::OPENGENI_MODEL_PROVIDERS_JSON;
 use opengeni_config::{Config, Diagnostic, Env, Severity};
 
@@ -124,6 +125,15 @@ impl Workload {
     /// The unseen sources that may have the last word on `name`, in order.
     pub(crate) fn unseen_for(&self, name: &str) -> impl Iterator<Item = &Unseen> {
         self.environment.unseen_for(name)
+    }
+
+    pub(crate) fn encryption_key(&self) -> Option<&[u8; 32]> {
+        self.config().settings().access.encryption_key.as_ref().map(EncryptionKey::expose)
+    }
+
+    /// Whether both show an encryption key, and the two differ.
+    pub(crate) fn has_other_key_than(&self, other: &Self) -> bool {
+        self.encryption_key().zip(other.encryption_key()).is_some_and(|(own, other)| own != other)
     }
 
     /// Workloads of one deployment that have the same number have the same variables.

@@ -175,3 +175,28 @@ fn a_file_of_another_kind_is_named_for_what_it_is() {
         );
     }
 }
+
+#[test]
+fn a_number_beyond_a_floats_range_is_text_as_it_is_to_kubectl() {
+    let with = |value| {
+        let variable = format!("env: [{{name: OPENGENI_DEPLOYMENT_REVISION, value: {value}}}]");
+        load(&["\u{feff}{note: é}", &pod(&format!("commit: &commit 12E345, {variable}"))])
+    };
+    assert_eq!(shown(&with("1234e567"), "DEPLOYMENT_REVISION"), "1234e567");
+    assert_eq!(shown(&with("*commit"), "DEPLOYMENT_REVISION"), "12E345");
+    for number in ["1234e5", ".inf"] {
+        assert_eq!(codes(&with(number)), ["invalid-manifest"]);
+    }
+}
+
+#[test]
+fn an_object_that_another_replaces_is_not_passed_over_in_silence() {
+    let (faulty, sound) = (pod("env: [{name: OPENGENI_API_PORT, value: x}]"), pod("env: []"));
+    assert_eq!(codes(&load(&[&faulty, &sound])), ["duplicate-object"]);
+    assert_eq!(codes(&load(&[&sound, &sound])), [""; 0]);
+    let store = "{kind: ConfigMap, metadata: {name: c}, data: {a: b}}";
+    assert_eq!(
+        codes(&load(&[&sound, store, &store.replace("a: b", "a: c")])),
+        ["duplicate-object"]
+    );
+}

@@ -204,3 +204,14 @@ fn an_audit_matches_by_url_and_then_by_id() {
         assert_eq!(audit.compared, usize::from(rate.is_some()));
     }
 }
+
+#[test]
+fn a_limit_may_be_written_with_a_decimal_point() {
+    let registry = |limit: Value| {
+        let models = json!({"heron": model(&json!({"limit": limit}))});
+        import(&models, ImportRequest::default(), &[]).unwrap().registry
+    };
+    let whole = registry(json!({"context": 4096, "output": 1024}));
+    assert!(whole.contains(r#""contextWindowTokens":4096,"#), "{whole}");
+    assert_eq!(registry(json!({"context": 4096.0, "output": 1024.0})), whole);
+}

@@ -1,7 +1,9 @@
+use opengeni_config::input::text::escape;
 use opengeni_config::{Release, Severity};
+use opengeni_deploy::{Finding, Findings};
 
 use crate::options::{FileArguments, Options};
-use crate::output::Output;
+use crate::output::{Output, say};
 use crate::verdict::Verdict;
 use crate::{load, report};
 
@@ -23,9 +25,14 @@ pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::R
     let ok = !findings.has_errors() && !is_denied;
     report::findings(&deployment, ok, out)?;
 
+    if is_denied && !findings.has_errors() && !out.is_json() {
+        mention_allow(findings, out);
+    }
+
     let env = deployment.first().env();
     let is_setting = |name: &str| name.starts_with("OPENGENI_") && name != Release::VARIABLE;
-    if ok && !out.is_json() && !env.names().any(is_setting) {
+    let is_empty = !env.names().any(is_setting) && deployment.first().unseen_source().is_none();
+    if ok && is_empty && !out.is_json() {
         let advice = if options.names_files() {
             ""
         } else {
@@ -38,4 +45,14 @@ pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::R
         );
     }
     Ok(Verdict::of(ok))
+}
+
+fn mention_allow(findings: &Findings, out: &mut Output) {
+    let mut diagnostics = findings.sorted().into_iter().map(Finding::diagnostic);
+    if let Some(warning) = diagnostics.find(|it| it.severity() == Severity::Warning) {
+        let variable = warning.variables().first().map(|name| format!(":{name}"));
+        let example = format!("{}{}", warning.code().name, variable.unwrap_or_default());
+        say!(out, "If a warning is wrong for this deployment, allow it, as in:");
+        say!(out, "  --allow {}", escape(&example));
+    }
 }

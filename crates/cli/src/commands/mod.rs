@@ -33,7 +33,7 @@ pub(crate) enum Command {
     /// Make or verify the policy that is stored with a turn
     #[command(subcommand)]
     Policy(policy::Command),
-    /// Compare two env files or two manifests, and name the accepted turns that would fail
+    /// Say whether a change to an env file or a manifest is safe, breaks turns, or cannot be told
     Diff(diff::Args),
     /// Import or audit prices, from a local copy of models.dev's api.json
     #[command(subcommand)]
@@ -69,7 +69,7 @@ impl Command {
                 with_workload(options, out, |it, out| models::run(&args, it, out))
             }
             Self::Cost(args) => {
-                with_workload(options, out, |it, out| cost::run(&args, it.config(), options, out))
+                with_workload(options, out, |it, out| cost::run(&args, it, options, out))
             }
             Self::Policy(command) => {
                 with_workload(options, out, |it, out| policy::run(&command, it, options, out))

@@ -8,7 +8,7 @@ use opengeni_deploy::Workload;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::load::unknown_model;
+use crate::load::{mention_release, unknown_model};
 use crate::output::{Output, list, note, percent, say, thousands};
 use crate::verdict::Verdict;
 
@@ -32,11 +32,12 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, workload: &Workload, out: &mut Output) -> anyhow::Result<Verdict> {
     let catalog = workload.config().catalog().for_turns();
+    mention_release(workload, out);
     if let Some(unseen) = workload.unseen_models() {
         note!("{}; {}", unseen.message(), unseen.hint());
     }
     let model =
-        args.id.as_deref().map(|id| catalog.get(id).ok_or_else(|| unknown_model(catalog, id)));
+        args.id.as_deref().map(|id| catalog.get(id).ok_or_else(|| unknown_model(workload, id)));
     match (model.transpose()?, out.is_json()) {
         (Some(model), true) => out.json(&Json::of(model, workload)?)?,
         (Some(model), false) => describe(model, workload, out),
@@ -58,9 +59,9 @@ enum Json<'a> {
 
 impl<'a> Json<'a> {
     fn of(model: &'a Model, workload: &Workload) -> serde_json::Result<Self> {
-        let mut labels =
-            [model.label(), model.provider().label()].into_iter().chain(model.short_label());
-        if labels.all(|label| workload.show_name(model, label) == label) {
+        let names = [model.label(), model.provider().label(), model.upstream_id()];
+        let mut names = names.into_iter().chain(model.short_label());
+        if names.all(|name| workload.show_name(model, name) == name) {
             return Ok(Self::Whole(model));
         }
         let mut json = serde_json::to_value(model)?;

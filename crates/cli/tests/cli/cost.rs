@@ -67,3 +67,49 @@ fn a_log_reads_alike_however_it_was_saved() {
         );
     }
 }
+
+#[test]
+fn an_estimate_passes_only_if_that_is_allowed() {
+    let desk = Desk::empty();
+    desk.write("a.env", "OPENGENI_CONFIG_RELEASE=0.18.0\nOPENGENI_VERCEL_AI_GATEWAY_API_KEY=k\n");
+    desk.write("log", r#"{"model": "kimi-k3", "inputTokens": 1000, "outputTokens": 10}"#);
+    let command = "cost --usage log --env-file a.env";
+    assert_eq!(desk.json(command)["failures"][0]["code"], "estimated-cost");
+    assert_eq!(desk.run(command).status, 1);
+    assert_eq!(desk.run(&format!("{command} --allow estimated-cost")).status, 0);
+}
+
+#[test]
+fn a_log_with_carriage_returns_alone_is_told_so() {
+    let desk = Desk::empty();
+    desk.write(
+        "log",
+        "{\"model\": \"gpt-5.6-sol\", \"inputTokens\": 1, \"outputTokens\": 1}\r".repeat(2),
+    );
+    let run = desk.run("cost --usage log");
+    assert_eq!(run.status, 1);
+    assert!(run.stdout.contains("end each line with a line feed"), "{}", run.stdout);
+}
+
+#[test]
+fn nothing_is_priced_at_a_default_that_an_unseen_secret_replaces() {
+    let desk = Desk::new();
+    desk.write(
+        "m.yaml",
+        "{kind: Pod, metadata: {name: api}, spec: {containers: [{name: api, env: [
+          {name: OPENGENI_MODEL_PRICING_JSON, valueFrom: {secretKeyRef: {name: s, key: k}}}]}]}}",
+    );
+    desk.write("s.env", "k={}\n");
+    for command in [
+        "cost --usage worker.log",
+        "cost gpt-5.6-sol --input 1",
+        "policy resolve",
+        "prices audit api.json --allow nothing-checked",
+    ] {
+        let run = desk.run(&format!("{command} --manifest m.yaml"));
+        assert_eq!((run.status, run.stdout.as_str()), (1, ""), "{command}");
+        assert!(run.stderr.contains("comes from Secret `s`"), "{}", run.stderr);
+        let seen = desk.run(&format!("{command} --manifest m.yaml --env-file s.env"));
+        assert_ne!(seen.stdout, "", "{command}");
+    }
+}

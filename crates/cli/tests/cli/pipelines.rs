@@ -64,3 +64,21 @@ fn output_fits_80_columns() {
         assert_eq!(stdout.lines().find(|line| line.chars().count() > 80), None, "{words}");
     }
 }
+
+#[test]
+fn the_process_may_name_the_release_of_files_that_do_not() {
+    let desk = Desk::empty();
+    desk.write("max.env", "OPENGENI_OPENAI_REASONING_EFFORT=max\n").write("plain.env", "\n");
+    desk.write("earlier.env", "OPENGENI_CONFIG_RELEASE=0.6.9\n");
+    desk.write("later.env", "OPENGENI_CONFIG_RELEASE=0.18.0\n");
+    let variables = [("OPENGENI_CONFIG_RELEASE", "0.18.0"), ("OPENGENI_API_PORT", "unread")];
+    for (words, status) in [
+        ("check max.env", 0),
+        ("check max.env earlier.env", 1),
+        ("check max.env --release 0.6.9", 1),
+        ("diff max.env max.env", 0),
+        ("diff plain.env later.env", 1),
+    ] {
+        assert_eq!(crate::Run::of(desk.command(words).envs(variables)).status, status, "{words}");
+    }
+}

@@ -94,3 +94,41 @@ fn no_command_prints_a_secret() {
         );
     }
 }
+
+#[test]
+fn a_models_name_from_a_secret_is_masked() {
+    let desk = Desk::new();
+    let rates =
+        json!({"inputMicrosPerMillionTokens": 1_000_000, "outputMicrosPerMillionTokens": 0});
+    let models = json!([{"id": "north/heron", "upstreamModelId": MARKER, "label": MARKER}]);
+    let registry = json!([{"id": "north", "baseUrl": "https://north.example", "apiKey": "k", "models": models}]);
+    let variables = [
+        ("OPENGENI_OPENAI_ALLOWED_MODELS", "a-MARKER,b-MARKER,c-MARKER".to_owned()),
+        ("OPENGENI_MODEL_PRICING_JSON", json!({"a-MARKER": rates, "b-MARKER": rates}).to_string()),
+        ("OPENGENI_MODEL_PROVIDERS_JSON", registry.to_string()),
+    ];
+    write(&desk, "m", &variables.map(|(name, value)| (name.to_owned(), value)).into());
+    let call = |id| json!({"model": id, "inputTokens": 7, "outputTokens": 1}).to_string();
+    let calls = ["a-MARKER", "b-MARKER", "c-MARKER"].map(call).join("\n");
+    desk.write("rows", calls + "\n{\"model\": \"a-MARKER\", \"usage\": {}}");
+
+    for command in [
+        "cost --usage rows",
+        "cost --usage rows --by model",
+        "prices audit api.json",
+        "models",
+        "models north/heron",
+        "cost a-MARKE --input 1",
+    ] {
+        for format in ["text", "json"] {
+            let run = desk.run(&format!("{command} --manifest m.yaml --format {format}"));
+            let output = run.stdout + &run.stderr;
+            assert!(run.status != 2 && !output.contains(MARKER), "{command}: {output}");
+        }
+    }
+    assert_eq!(
+        desk.json("cost --usage rows --manifest m.yaml")["models"]["<redacted>"]["totalMicros"],
+        14
+    );
+    assert!(desk.run("prices audit api.json --manifest m.yaml").stdout.contains("<redacted>"));
+}

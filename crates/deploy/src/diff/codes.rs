@@ -10,8 +10,8 @@ opengeni_config::input::codes! {
     UNSEEN_CHANGE = Error("unseen-change", "pass the missing values with --old-env-file and --new-env-file");
 
     /// The models depend on a Secret or ConfigMap that is not in the manifests. A change that `diff`
-    /// finds harmless to the models that it sees may reach others, and a policy that `policy verify`
-    /// passes may fail under the real values.
+    /// finds harmless to the models that it sees may reach others, and a price or a policy may be
+    /// another under the real values.
     UNSEEN_MODELS = Error("unseen-models", "pass the missing values with --env-file");
 
     /// A line that accepted turns or stored data depend on has no one reading, and is not the same on

@@ -124,6 +124,12 @@ impl Doubts {
     }
 
     pub(super) fn of_release(&mut self, pair: Pair<'_>) {
+        let [old, new] = pair.both().map(|it| it.recipe(Release::VARIABLE));
+        let supplier = pair.both().into_iter().find_map(|it| it.supplier(Release::VARIABLE));
+        if let Some(supplier) = supplier.filter(|_| old != new) {
+            let cause = format!("may come from {supplier}, and not in the same way on both sides");
+            self.by_cause.entry(cause).or_default().insert(Release::VARIABLE);
+        }
         if chart_version(pair.from) == chart_version(pair.to) {
             return;
         }

@@ -40,6 +40,7 @@ pub use self::settings::{Change, How};
 pub use self::upgrade::{PriceChange, Upgrade};
 use crate::deployment::Deployment;
 use crate::findings::Finding;
+use crate::workload::Workload;
 
 /// Whether a change may be deployed while turns are queued or running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -76,6 +77,8 @@ pub struct Diff {
     pub disagreements: Vec<Disagreement>,
     /// Whether the encryption key is replaced or removed, so that stored data cannot be read.
     pub loses_encryption_key: bool,
+    /// Whether a new worker has another encryption key than its API, and cannot read what that stores.
+    pub splits_encryption_key: bool,
     /// Why the change may break more than this shows.
     pub doubts: Vec<Finding>,
     /// The settings that models depend on, and that are set to a value that is not to be seen.
@@ -130,6 +133,10 @@ impl Diff {
                 Vec::new()
             },
             loses_encryption_key: pairs.successions.iter().copied().any(loses_encryption_key),
+            splits_encryption_key: pairs
+                .handovers
+                .iter()
+                .any(|it| it.to.has_other_key_than(it.from)),
             unknown: each_once(successions.iter().flat_map(Comparison::unknown)),
             assumed_unchanged: each_once(successions.iter().flat_map(Comparison::shared_sources)),
             doubts: doubts.into_findings(),
@@ -143,7 +150,8 @@ impl Diff {
 
     fn judge(&self) -> Verdict {
         let fails_turns = !self.breaking.is_empty() || !self.disagreements.is_empty();
-        if fails_turns || self.loses_encryption_key || !self.diagnostics.is_empty() {
+        let loses_data = self.loses_encryption_key || self.splits_encryption_key;
+        if fails_turns || loses_data || !self.diagnostics.is_empty() {
             Verdict::Breaks
         } else if self.doubts.is_empty() {
             Verdict::Safe
@@ -167,7 +175,7 @@ fn has_sound_models(deployment: &Deployment) -> bool {
 }
 
 fn loses_encryption_key(pair: Pair<'_>) -> bool {
-    match pair.encryption_keys() {
+    match pair.both().map(Workload::encryption_key) {
         [Some(old), Some(new)] => old != new,
         // Where something unseen may supply the key, that is a doubt instead.
         [Some(_), None] => {

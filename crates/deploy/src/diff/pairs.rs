@@ -4,7 +4,6 @@
 //! new API and that agrees with the worker, so the work is linear in the number of workloads.
 
 use opengeni_config::input::{Map, Set};
-use opengeni_config::settings::EncryptionKey;
 
 use crate::deployment::Deployment;
 use crate::workload::Workload;
@@ -28,12 +27,6 @@ impl<'a> Pair<'a> {
     /// In another namespace, a Secret of the same name is another Secret.
     pub(super) fn crosses_namespaces(self) -> bool {
         self.from.namespace().zip(self.to.namespace()).is_some_and(|(from, to)| from != to)
-    }
-
-    pub(super) fn encryption_keys(self) -> [Option<&'a [u8; 32]>; 2] {
-        self.both().map(|it| {
-            it.config().settings().access.encryption_key.as_ref().map(EncryptionKey::expose)
-        })
     }
 }
 

@@ -35,7 +35,7 @@ pub enum How {
     },
     /// In a secret, in the registry, or in where an unknown value comes from.
     Unseen {
-        /// The word `changed`.
+        /// One of the words `set`, `removed` and `changed`.
         change: &'static str,
     },
 }
@@ -48,9 +48,7 @@ pub(super) fn changes(pairs: &[Pair<'_>]) -> (Vec<Change>, Vec<Change>) {
     for &pair in pairs {
         for variable in Variable::all_in(pair.to.config().release()) {
             let texts = pair.both().map(|workload| text(variable, workload));
-            let is_set = |it: &Workload| {
-                variable.find(it.env()).is_some() || it.supplier(variable.name).is_some()
-            };
+            let is_set = |it: &Workload| variable.names().any(|name| has(it, name));
             let is_untouched = pair.crosses_releases() && !pair.both().into_iter().any(is_set);
             let found = if is_untouched { &mut defaults } else { &mut edited };
             let is_new = !variable.is_in(pair.from.config().release());
@@ -70,7 +68,7 @@ pub(super) fn changes(pairs: &[Pair<'_>]) -> (Vec<Change>, Vec<Change>) {
                 found.insert(variable.name, how(variable, pair));
             }
         }
-        edited.extend(changed_keys(pair).map(|name| (name, CHANGED)));
+        edited.extend(changed_keys(pair).map(|name| (name, unseen([name], pair))));
     }
     let list = |found: Map<&str, How>| {
         found.into_iter().map(|(name, how)| Change { variable: name.to_owned(), how }).collect()
@@ -102,10 +100,25 @@ fn is_same_setting(variable: &Variable, pair: Pair<'_>) -> bool {
             || pair.from.show(variable).value == pair.to.show(variable).value)
 }
 
+fn has(workload: &Workload, name: &str) -> bool {
+    workload.env().non_blank(name).is_some() || workload.supplier(name).is_some()
+}
+
+/// A change to a value that goes by any of `names`, and that is not to be shown.
+fn unseen<'a>(names: impl IntoIterator<Item = &'a str>, pair: Pair<'_>) -> How {
+    let names: Vec<_> = names.into_iter().collect();
+    let change = match pair.both().map(|it| names.iter().any(|name| has(it, name))) {
+        [false, true] => "set",
+        [true, false] => "removed",
+        _ => return CHANGED,
+    };
+    How::Unseen { change }
+}
+
 fn how(variable: &Variable, pair: Pair<'_>) -> How {
     // The registry's changes are told model by model.
     if variable.is_secret || variable.name == OPENGENI_MODEL_PROVIDERS_JSON {
-        return CHANGED;
+        return unseen(variable.names(), pair);
     }
     let [old, new] = pair.both().map(|workload| {
         let is_read = variable.is_in(workload.config().release());

@@ -1,11 +1,11 @@
 //! Prices the call in one row.
 
-use opengeni_config::Diagnostic;
 use opengeni_config::catalog::{Catalog, Latency, Model, ProviderKind, Release};
 use opengeni_config::contracts::codes::OTHER_RELEASE;
-use opengeni_config::input::Code;
 use opengeni_config::input::text::quote;
+use opengeni_config::input::{Code, Set};
 use opengeni_config::pricing::{CostError, Reply, Tokens};
+use opengeni_config::{Diagnostic, Secret};
 
 use super::models::{Billed, UpstreamIds};
 use super::row::{Kind, Row};
@@ -17,6 +17,7 @@ pub(super) struct Pricer<'a> {
     upstream_ids: UpstreamIds<'a>,
     default_model: Option<Billed<'a>>,
     default_latency: Option<Latency>,
+    masked_ids: Set<&'a str>,
 }
 
 pub(super) struct Charge<'a> {
@@ -39,8 +40,17 @@ pub(super) fn fault(code: &'static Code, message: impl Into<String>) -> Diagnost
 
 impl<'a> Pricer<'a> {
     pub(super) fn new(catalog: &'a Catalog, terms: &Terms<'a>) -> Self {
-        let upstream_ids = UpstreamIds::new(catalog);
-        Self { catalog, upstream_ids, default_model: terms.model, default_latency: terms.latency }
+        Self {
+            catalog,
+            upstream_ids: UpstreamIds::new(catalog),
+            default_model: terms.model,
+            default_latency: terms.latency,
+            masked_ids: terms.masked_ids.iter().copied().collect(),
+        }
+    }
+
+    fn show<'n>(&self, id: &'n str) -> &'n str {
+        if self.masked_ids.contains(id) { Secret::MASK } else { id }
     }
 
     /// `name` is the row's model.
@@ -54,7 +64,8 @@ impl<'a> Pricer<'a> {
         'a: 'n,
     {
         let (reply, tokens) = row.usage.reply().map_err(|error| {
-            let of = name.map(|name| format!(", in a call to {}", quote(name))).unwrap_or_default();
+            let of = name.map(|name| format!(", in a call to {}", quote(self.show(name))));
+            let of = of.unwrap_or_default();
             let fault = fault(&codes::MALFORMED_USAGE, format!("{error}{of}"));
             match kind {
                 Kind::Reply => fault,
@@ -62,20 +73,20 @@ impl<'a> Pricer<'a> {
             }
         })?;
         let model = self.find(name, kind)?;
-        let latency = self.latency(row)?;
+        let (id, latency) = (self.show(model.id()), self.latency(row)?);
         let cost = model.cost(&reply, latency.unwrap_or_default()).map_err(|error| {
             let code = match error {
                 CostError::MissingPricing(_) => &codes::MISSING_PRICING,
                 CostError::UnapprovedRoute(_) => &codes::UNAPPROVED_ROUTE,
                 _ => &codes::OVERFLOW,
             };
-            fault(code, error.to_string())
+            fault(code, error.to_string().replace(model.id(), id))
         })?;
         let doubt = match model {
             Billed::Offered(model) if cost.total().0 > 0 => doubt(model, &reply, kind, latency),
             _ => None,
         };
-        Ok(Charge { model: model.id(), tokens, totals: Totals::of(tokens, &cost), doubt })
+        Ok(Charge { model: id, tokens, totals: Totals::of(tokens, &cost), doubt })
     }
 
     fn find<'n>(&self, name: Option<&'n str>, kind: Kind) -> Result<Billed<'n>, Diagnostic>

@@ -35,8 +35,9 @@ opengeni_config::input::codes! {
     SKIPPED_COUNTS = Warning("skipped-counts", "if they are calls, put their counts under `usage`, or remove `message`");
 
     /// OpenGeni debits the cost that its gateway reports for a call. The worker does not log that
-    /// cost, so the call is priced at the model's rates, and the debit may have differed.
-    ESTIMATED_COST = Warning("estimated-cost", "price the gateway's whole replies for the exact debit");
+    /// cost, so the call is priced at the model's rates, and the debit may have differed. The
+    /// command fails on this warning, unless it is allowed.
+    ESTIMATED_COST = Warning("estimated-cost", "price the gateway's whole replies for the exact debit, or pass `--allow estimated-cost` to accept the estimate");
 
     /// A model costs more at another latency mode. The worker does not log a call's mode, so the
     /// call is priced at the standard one.

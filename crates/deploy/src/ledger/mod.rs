@@ -57,6 +57,8 @@ pub struct Terms<'a> {
     pub latency: Option<Latency>,
     /// The fields to group by. `day` and `month` are those of a row's timestamp, in UTC.
     pub by: &'a [String],
+    /// The ids that may hold a secret. Their calls are added up together, under a mask.
+    pub masked_ids: &'a [&'a str],
 }
 
 /// A log cannot be grouped as asked.

@@ -31,8 +31,7 @@ impl<'a> Container<'a> {
     /// Each workload's main container, and any other that runs the API or a worker.
     pub(super) fn all(manifests: &'a Manifests<'a>) -> Vec<Self> {
         // As with `kubectl apply`, a later copy of an object replaces an earlier one.
-        let objects: Map<_, _> =
-            manifests.objects().map(|it| ((it.kind(), it.namespace(), it.name()), it)).collect();
+        let objects: Map<_, _> = manifests.objects().map(|it| (it.identity(), it)).collect();
         let mut containers: Vec<_> = objects.into_values().filter_map(Self::of).flatten().collect();
         let mut namesakes = Map::<_, usize>::default();
         for container in &containers {

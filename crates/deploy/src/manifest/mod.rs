@@ -35,6 +35,7 @@ pub(crate) fn resolve(
 ) -> Result<Vec<Environment>, InputError> {
     let manifests = Manifests::parse(sources)?;
     let picked = pick(&manifests, workload)?;
+    manifests.flag_replaced(picked.iter().map(|it| it.object), findings);
     let stores = Stores::of(&manifests);
     // The files stand in for a Secret that is missing. Only if none is are they layers of their own.
     let is_missing_one = picked.iter().any(|it| references::missing_secret(it, &stores).is_some());

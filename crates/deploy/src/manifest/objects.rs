@@ -1,7 +1,13 @@
 //! The Kubernetes objects of several files.
 
+use opengeni_config::Diagnostic;
+use opengeni_config::input::text::quote;
+use opengeni_config::input::{Map, Set};
+
 use super::yaml::{self, Yaml};
+use crate::codes::DUPLICATE_OBJECT;
 use crate::error::InputError;
+use crate::findings::Findings;
 use crate::source::{Place, Source};
 
 /// Over all files. The parser holds each single file to the same number.
@@ -47,6 +53,34 @@ impl<'a> Manifests<'a> {
         })
     }
 
+    /// Warns of each store, and each of `workloads`, whose earlier copy goes unchecked.
+    pub(super) fn flag_replaced<'w>(
+        &self,
+        workloads: impl Iterator<Item = Object<'w>>,
+        findings: &mut Findings,
+    ) {
+        let workloads: Set<_> = workloads.map(|it| it.identity()).collect();
+        let is_read = |it: &Object<'_>| {
+            matches!(it.kind(), Some("ConfigMap" | "Secret")) || workloads.contains(&it.identity())
+        };
+        let mut latest = Map::default();
+        for object in self.objects().filter(is_read) {
+            let earlier = latest.insert(object.identity(), object);
+            if let Some(earlier) = earlier.filter(|it| it.root != object.root)
+                && let (Some(kind), Some(name)) = (object.kind(), object.name())
+            {
+                let predicate = format!("{kind} {} is in the manifests twice", quote(name));
+                let places = [(object, "this one is used"), (earlier, "this one is not checked")]
+                    .map(|(it, label)| (it.place(it.root), label.to_owned()));
+                findings.add(
+                    Diagnostic::new(&DUPLICATE_OBJECT, [], predicate),
+                    places.into(),
+                    None,
+                );
+            }
+        }
+    }
+
     /// What the files are called in a message.
     pub(super) fn name(&self) -> String {
         match &self.0[..] {
@@ -80,6 +114,11 @@ impl<'a> Object<'a> {
 
     pub(super) fn namespace(&self) -> Option<&'a str> {
         self.root.at(&["metadata", "namespace"]).text().filter(|it| !it.is_empty())
+    }
+
+    /// What `kubectl apply` tells it from other objects by.
+    pub(super) fn identity(&self) -> [Option<&'a str>; 3] {
+        [self.kind(), self.namespace(), self.name()]
     }
 
     /// Where one of its nodes is.

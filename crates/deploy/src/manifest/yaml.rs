@@ -1,6 +1,7 @@
 //! YAML of any shape, with line numbers. A manifest may hold kinds that no fixed type would fit.
 
 use std::fmt;
+use std::ops::Range;
 
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -15,13 +16,23 @@ pub(super) struct Yaml {
     content: Content,
 }
 
+#[derive(PartialEq)]
 enum Content {
     Null,
     Text(String),
     /// A number or a boolean.
     Bare(String),
+    /// A number beyond a float's range, by its bytes in the file, until [`documents`] has its text.
+    Infinite(Range<usize>),
     List(Vec<Yaml>),
     Map(Vec<(Yaml, Yaml)>),
+}
+
+/// Where a node stands makes no difference.
+impl PartialEq for Yaml {
+    fn eq(&self, other: &Self) -> bool {
+        self.content == other.content
+    }
 }
 
 static NULL: Yaml = Yaml { line: 0, content: Content::Null };
@@ -31,16 +42,22 @@ pub(super) fn documents(source: &Source) -> Result<Vec<Yaml>, InputError> {
     let options = serde_saphyr::options! {
         duplicate_keys: DuplicateKeyPolicy::LastWins,
         with_snippet: false,
-        // A commit such as 1234e567 looks like a number that is too large.
         non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
         budget: serde_saphyr::budget! { max_documents: 100_000, enforce_alias_anchor_ratio: false },
     };
-    serde_saphyr::from_multiple_with_options(source.without_mark(), options).map_err(|error| {
-        let line = error.location().and_then(|at| usize::try_from(at.line()).ok());
-        let place = line.map_or(source.name().to_owned(), |line| source.place(line).to_string());
-        let text = line.and_then(|line| source.text.lines().nth(line.saturating_sub(1)));
-        InputError::unreadable(place, cause(&error, text.unwrap_or_default()))
-    })
+    let file = source.without_mark();
+    let mut documents: Vec<Yaml> = serde_saphyr::from_multiple_with_options(file, options)
+        .map_err(|error| {
+            let line = error.location().and_then(|at| usize::try_from(at.line()).ok());
+            let place =
+                line.map_or(source.name().to_owned(), |line| source.place(line).to_string());
+            let text = line.and_then(|line| source.text.lines().nth(line.saturating_sub(1)));
+            InputError::unreadable(place, cause(&error, text.unwrap_or_default()))
+        })?;
+    for document in &mut documents {
+        document.restore_infinite(file);
+    }
+    Ok(documents)
 }
 
 /// The scanner's messages are fixed phrases. The others can quote the text, which may be a Secret's.
@@ -72,6 +89,24 @@ fn cause(error: &Error, line: &str) -> String {
 }
 
 impl Yaml {
+    /// A commit such as 1234e567 looks like a number that is too large. Kubernetes takes it as text.
+    fn restore_infinite(&mut self, file: &str) {
+        match &mut self.content {
+            Content::Infinite(bytes) => {
+                let text = file.get(bytes.clone()).unwrap_or_default().to_owned();
+                let is_commit = text.contains(['e', 'E']);
+                self.content = if is_commit { Content::Text(text) } else { Content::Bare(text) };
+            }
+            Content::List(items) => items.iter_mut().for_each(|it| it.restore_infinite(file)),
+            Content::Map(entries) => {
+                for (_, value) in entries {
+                    value.restore_infinite(file);
+                }
+            }
+            Content::Null | Content::Text(_) | Content::Bare(_) => {}
+        }
+    }
+
     /// The value down a path of keys, or null.
     pub(super) fn at(&self, path: &[&str]) -> &Self {
         path.iter().fold(self, |node, key| {
@@ -130,7 +165,13 @@ impl Yaml {
 
 impl<'de> Deserialize<'de> for Yaml {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Spanned { value, referenced, .. } = Spanned::deserialize(deserializer)?;
+        let Spanned { mut value, referenced, defined, .. } = Spanned::deserialize(deserializer)?;
+        if let Content::Infinite(bytes) = &mut value {
+            let span = defined.span();
+            let [start, length] = [span.byte_offset(), span.byte_len()]
+                .map(|it| it.and_then(|it| usize::try_from(it).ok()).unwrap_or_default());
+            *bytes = start..start + length;
+        }
         Ok(Self { line: referenced.line().try_into().unwrap_or(usize::MAX), content: value })
     }
 }
@@ -163,9 +204,16 @@ impl<'de> Visitor<'de> for ContentVisitor {
         visit_i64(i64),
         visit_u64(u64),
         visit_i128(i128),
-        visit_u128(u128),
-        visit_f64(f64)
+        visit_u128(u128)
     );
+
+    fn visit_f64<E>(self, value: f64) -> Result<Content, E> {
+        Ok(if value.is_infinite() {
+            Content::Infinite(0..0)
+        } else {
+            Content::Bare(value.to_string())
+        })
+    }
 
     fn visit_unit<E>(self) -> Result<Content, E> {
         Ok(Content::Null)

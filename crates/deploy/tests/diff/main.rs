@@ -39,6 +39,7 @@ fn summary(diff: &Diff) -> String {
     let mut reasons: Vec<_> = diff.breaking.iter().map(|it| it.model.as_str()).collect();
     reasons.extend(diff.disagreements.iter().map(|it| it.fails_on.as_str()));
     reasons.extend(diff.loses_encryption_key.then_some("the key"));
+    reasons.extend(diff.splits_encryption_key.then_some("two keys"));
     reasons
         .extend(diff.diagnostics.iter().chain(&diff.doubts).map(|it| it.diagnostic().code().name));
     reasons.dedup();

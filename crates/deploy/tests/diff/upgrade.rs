@@ -84,3 +84,10 @@ fn a_release_that_is_left_pinned_does_not_hide_an_upgrade() {
     assert_eq!(outcome(&pinned("0.22.0"), &pinned("0.23.12")), UNKNOWN);
     assert_eq!(outcome(&pinned("0.22.0"), &pinned("0.22.3")), UNKNOWN);
 }
+
+#[test]
+fn a_release_from_another_unseen_key_may_be_an_upgrade() {
+    let side = |key| api(&[from_key("OPENGENI_CONFIG_RELEASE", "runtime", key)]);
+    assert_eq!(outcome(&side("now"), &side("now")), "safe");
+    assert_eq!(outcome(&side("now"), &side("next")), "cannot tell: unseen-change");
+}

@@ -67,7 +67,7 @@ fn installations_in_other_namespaces_are_not_mixed_up() {
 #[test]
 fn the_key_must_stay_on_every_workload() {
     let side = |key| api(&[set(KEY, ONE_KEY)]) + &worker(&[set(KEY, key)]);
-    assert_eq!(outcome(&side(ONE_KEY), &side(OTHER_KEY)), "breaks: the key");
+    assert_eq!(outcome(&side(ONE_KEY), &side(OTHER_KEY)), "breaks: the key, two keys");
 }
 
 #[test]
@@ -93,4 +93,14 @@ fn a_value_that_moves_into_a_secret_that_can_be_seen_is_no_change() {
     let moved = secret("s", &json!({ALLOWED: "gpt-5"})) + &api(&[from_key(ALLOWED, "s", ALLOWED)]);
     let diff = diff(&api(&[set(ALLOWED, "gpt-5")]), &moved);
     assert_eq!((summary(&diff).as_str(), diff.changes.len()), ("safe", 0));
+}
+
+#[test]
+fn a_worker_needs_the_encryption_key_of_its_api() {
+    let old = api(&[]) + &worker(&[]);
+    let with = |key| api(&[set(KEY, ONE_KEY)]) + &worker(&[set(KEY, key)]);
+    assert_eq!(outcome(&old, &with(ONE_KEY)), "safe");
+    assert_eq!(outcome(&old, &with(OTHER_KEY)), "breaks: two keys");
+    let split = Deployment::load(&inputs(&with(OTHER_KEY))).unwrap();
+    assert_eq!(split.findings().sorted()[0].diagnostic().code().name, "workloads-disagree");
 }

@@ -6,7 +6,7 @@ use opengeni_config::pricing::{Cost, Micros, Rates, Tokens};
 use opengeni_deploy::ledger::{Billed, Totals};
 use serde_json::json;
 
-use super::csv;
+use super::{csv, dollars};
 use crate::output::{Format, Output, say, thousands};
 use crate::verdict::{Fault, Verdict};
 
@@ -52,7 +52,7 @@ fn print_items(cost: &Cost, tokens: Tokens, rates: &Rates, latency: Latency, out
         let (tokens, rate) = metered
             .map(|(tokens, rate)| (thousands(tokens), Micros(rate).to_string()))
             .unwrap_or_default();
-        [item.to_owned(), tokens, rate, thousands(cost.0), cost.to_string()]
+        [item.to_owned(), tokens, rate, thousands(cost.0), dollars(cost)]
     };
     let speed = (latency != Latency::Standard).then(|| {
         let mut row =

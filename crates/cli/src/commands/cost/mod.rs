@@ -8,14 +8,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use clap::ArgGroup;
-use opengeni_config::Config;
-use opengeni_config::catalog::{Latency, Release};
-use opengeni_config::pricing::Tokens;
+use opengeni_config::catalog::Latency;
+use opengeni_config::pricing::{Micros, Tokens};
+use opengeni_deploy::Workload;
 use opengeni_deploy::ledger::{Billed, Terms};
 
-use crate::load::unknown_model;
+use crate::load::{ensure_latency, ensure_seen, unknown_model};
 use crate::options::Options;
-use crate::output::Output;
+use crate::output::{Output, thousands};
 use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
@@ -46,22 +46,18 @@ pub(crate) struct Args {
 
 pub(crate) fn run(
     args: &Args,
-    config: &Config,
+    workload: &Workload,
     options: &Options,
     out: &mut Output,
 ) -> anyhow::Result<Verdict> {
-    let (catalog, release) = (config.catalog(), config.release());
-    ensure!(
-        args.latency.is_none_or(|it| it == Latency::Standard) || release.has_latency_modes(),
-        "--latency {}; {}",
-        release.lacks(Release::NEWEST),
-        Release::NEWEST.advice()
-    );
-    let find =
-        |name| Billed::named(catalog, name).ok_or_else(|| unknown_model(catalog.for_turns(), name));
+    let (catalog, release) = (workload.config().catalog(), workload.config().release());
+    ensure_seen(workload.unseen_prices())?;
+    ensure_latency(args.latency.unwrap_or_default(), release)?;
+    let find = |name| Billed::named(catalog, name).ok_or_else(|| unknown_model(workload, name));
     let model = args.model.as_deref().map(find).transpose()?;
     if let Some(path) = &args.usage {
-        let terms = Terms { model, latency: args.latency, by: &args.by };
+        let masked_ids = &workload.masked_ids();
+        let terms = Terms { model, latency: args.latency, by: &args.by, masked_ids };
         return usage_log::run(path, catalog, &terms, options, out);
     }
     let tokens = Tokens { input: args.input, cached: args.cached, output: args.output };
@@ -73,4 +69,9 @@ pub(crate) fn run(
         release,
         out,
     )
+}
+
+/// Every place is written, so that the points of a column line up.
+fn dollars(Micros(micros): Micros) -> String {
+    format!("${}.{:06}", thousands(micros / 1_000_000), micros % 1_000_000)
 }

@@ -10,7 +10,7 @@ use opengeni_config::pricing::Micros;
 use opengeni_deploy::ledger::{self, LogFinding, Statement, Terms, Totals};
 use serde::Serialize;
 
-use super::csv;
+use super::{csv, dollars};
 use crate::options::Options;
 use crate::output::{Format, Output, count, say, thousands};
 use crate::verdict::Verdict;
@@ -36,7 +36,7 @@ pub(super) fn run(
         statement.findings.extend(finding.map(|it| it.diagnostic().clone().into()));
     }
     statement.findings.retain(|it| !options.allows(&it.diagnostic));
-    let ok = !statement.findings.iter().any(is_error);
+    let ok = !statement.findings.iter().any(is_failure);
 
     match out.format {
         Format::Json => out.json(&Answer::new(&statement, catalog.release(), ok))?,
@@ -56,8 +56,9 @@ pub(super) fn run(
     Ok(Verdict::of(ok))
 }
 
-fn is_error(finding: &LogFinding) -> bool {
-    finding.diagnostic.severity() == Severity::Error
+/// An estimate is not the debit, so it passes only once it is allowed.
+fn is_failure(LogFinding { diagnostic, .. }: &LogFinding) -> bool {
+    diagnostic.severity() == Severity::Error || diagnostic.code() == &ledger::codes::ESTIMATED_COST
 }
 
 type Row<'a> = (Vec<&'a str>, &'a Totals);
@@ -157,9 +158,6 @@ fn figures(name: String, totals: &Totals) -> [String; 7] {
     let [calls, input, cached, output] =
         [totals.rows, totals.input_tokens, totals.cached_tokens, totals.output_tokens]
             .map(thousands);
-    // Every place is written, so that the points line up.
-    let dollars =
-        |Micros(micros)| format!("${}.{:06}", thousands(micros / 1_000_000), micros % 1_000_000);
     [
         name,
         calls,
@@ -237,7 +235,7 @@ fn as_object<S: serde::Serializer>(
 
 impl<'a> Answer<'a> {
     fn new(statement: &'a Statement, release: Release, ok: bool) -> Self {
-        let (failures, warnings) = statement.findings.iter().partition(|it| is_error(it));
+        let (failures, warnings) = statement.findings.iter().partition(|it| is_failure(it));
         let groups = statement
             .groups
             .iter()

@@ -5,14 +5,14 @@ mod text;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use opengeni_config::{Release, Severity};
+use opengeni_config::{Env, Release, Severity};
 use opengeni_deploy::diff::Diff;
-use opengeni_deploy::{Deployment, Input, Inputs, Source};
+use opengeni_deploy::{Deployment, Input, Inputs, ReleaseChoice, Source};
 
-use crate::files;
 use crate::options::{Options, keyword};
 use crate::output::{Output, count, note};
 use crate::verdict::Verdict;
+use crate::{files, load};
 
 const ONE_SIDE: &str = "For one side (--env-file and --release apply to both)";
 
@@ -47,8 +47,10 @@ pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::R
         old.is_manifest() == new.is_manifest(),
         "diff compares two env files or two manifests, not one of each"
     );
-    let old = load(old, &args.old_env_file, args.old_release, &shared)?;
-    let new = load(new, &args.new_env_file, args.new_release, &shared)?;
+    let [old, new] = load_both(
+        &side(old, &args.old_env_file, args.old_release, &shared)?,
+        &side(new, &args.new_env_file, args.new_release, &shared)?,
+    )?;
 
     let diff = Diff::new(&old, &new);
     // The report on an upgrade has the warnings that are new.
@@ -63,18 +65,27 @@ pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::R
     Ok(Verdict::of(diff.ok))
 }
 
+/// The process's release counts only where neither side names one, as it could hide an upgrade.
+fn load_both(old: &Inputs, new: &Inputs) -> anyhow::Result<[Deployment; 2]> {
+    let over = |env: &Env| Ok([Deployment::load_over(env, old)?, Deployment::load_over(env, new)?]);
+    let (sides, own) = (over(&Env::default())?, load::own_release());
+    let mut workloads = sides.iter().flat_map(Deployment::workloads);
+    let is_open = workloads.all(|it| it.release_choice() == ReleaseChoice::Default);
+    if is_open && own.get(Release::VARIABLE).is_some() { over(&own) } else { Ok(sides) }
+}
+
 /// The env files of both sides come first, then this side's own, and `source` last.
-fn load(
+fn side(
     source: Source,
     env_files: &[PathBuf],
     release: Option<Release>,
     shared: &Inputs,
-) -> anyhow::Result<Deployment> {
+) -> anyhow::Result<Inputs> {
     let mut inputs = shared.clone();
     for path in env_files {
         inputs.files.push(Input::EnvFile(files::source(path)?));
     }
     inputs.files.push(source.into());
     inputs.release = release.or(shared.release);
-    Ok(Deployment::load(&inputs)?)
+    Ok(inputs)
 }

@@ -39,6 +39,12 @@ pub(super) fn print(diff: &Diff, out: &mut Output) {
         out.wrapped("  ", 2, &text);
         say!(out);
     }
+    if diff.splits_encryption_key {
+        out.heading("A worker could not read what the API stores");
+        let text = format!("Give every workload the same {OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY}.");
+        out.wrapped("  ", 2, &text);
+        say!(out);
+    }
     findings(out, "The new side does not load", &diff.diagnostics);
     findings(out, "What cannot be told", &diff.doubts);
     if !diff.assumed_unchanged.is_empty() {
@@ -82,6 +88,11 @@ fn print_upgrade(upgrade: &Upgrade, diff: &Diff, out: &mut Output) {
 
     // A model that is on offer has its figures further down.
     let offered: Set<_> = diff.breaking.iter().map(|it| it.model.as_str()).collect();
+    let not_offered = if diff.assumed_unchanged.is_empty() && diff.unknown.is_empty() {
+        "not in this deployment"
+    } else {
+        "not in what can be seen of this deployment"
+    };
     section(
         out,
         &format!("Built-in prices that change in {release}"),
@@ -92,9 +103,9 @@ fn print_upgrade(upgrade: &Upgrade, diff: &Diff, out: &mut Output) {
                 let group = if change.figures.iter().all(|it| it.new.is_none()) {
                     ("no price any more", &[][..])
                 } else if offered.contains(change.model.as_str()) {
-                    ("see below", &[][..])
+                    ("the figures are with the failing turns below", &[][..])
                 } else {
-                    ("not among the models seen", &change.figures[..])
+                    (not_offered, &change.figures[..])
                 };
                 groups.entry(group).or_default().push(&change.model);
             }

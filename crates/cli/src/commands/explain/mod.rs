@@ -95,10 +95,10 @@ fn explain_variable(
     say!(out);
     let read_by = match other {
         Some(other) => format!("{other} only, and {chosen} is in use; {}", other.advice()),
-        None => chosen.to_string(),
+        None => list(variable.releases()),
     };
     out.fields([
-        ("release", read_by),
+        ("read by", read_by),
         ("takes", variable.takes(release)),
         ("default", default.unwrap_or("none").to_owned()),
     ]);

@@ -20,9 +20,10 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use self::tally::{BadRow, Tally};
-use crate::load::unknown_model;
+use crate::load::{ensure_latency, ensure_seen, mention_release, unknown_model};
 use crate::options::{Options, keyword};
 use crate::output::{Output, escape_in_json, list, say};
+use crate::report::{how_to_choose, other_release};
 use crate::verdict::{Fault, Verdict};
 use crate::{codes, files, rows};
 
@@ -73,9 +74,10 @@ pub(crate) fn run(
 }
 
 fn resolve(request: Request<'_>, workload: &Workload, out: &mut Output) -> anyhow::Result<Verdict> {
+    ensure_seen(workload.unseen_models())?;
     let catalog = workload.config().catalog().for_turns();
     let release = catalog.release();
-    let model = catalog.get(request.model).ok_or_else(|| unknown_model(catalog, request.model))?;
+    let model = catalog.get(request.model).ok_or_else(|| unknown_model(workload, request.model))?;
     // A policy with a masked id would be of no use, so none is printed.
     ensure!(
         request.model_source.requested().is_some()
@@ -92,16 +94,7 @@ fn resolve(request: Request<'_>, workload: &Workload, out: &mut Output) -> anyho
         ))
         .into());
     }
-    if latency != Latency::Standard && !release.has_latency_modes() {
-        let mut releases = Release::ALL.iter().copied();
-        let since = releases.find(|it| it.has_latency_modes()).unwrap_or(Release::NEWEST);
-        return Err(Fault::of(other_release(
-            &format!("the latency mode `{latency}`"),
-            since,
-            release,
-        ))
-        .into());
-    }
+    ensure_latency(latency, release)?;
     let policy = policy::resolve(catalog, request).map_err(|error| {
         Fault::of(match (&error, list(model.latency_modes())) {
             (PolicyError::LatencyNotRunnable { .. }, choices) if !choices.is_empty() => {
@@ -110,6 +103,7 @@ fn resolve(request: Request<'_>, workload: &Workload, out: &mut Output) -> anyho
             _ => error.to_string(),
         })
     })?;
+    mention_release(workload, out);
     say!(out, "{}", escape_in_json(&serde_json::to_string(&policy)?, |_| false));
     Ok(Verdict::Sound)
 }
@@ -133,14 +127,15 @@ fn verify(
     if out.is_json() {
         out.json(&tally)?;
     } else {
-        tally.print(&files::name(path), out);
+        tally.print(&files::name(path), catalog.release(), out);
     }
     Ok(Verdict::of(tally.ok))
 }
 
 fn verify_row(row: &[u8], catalog: &Catalog) -> Result<(), BadRow> {
-    let text = str::from_utf8(row)
-        .map_err(|_| BadRow::new(&NOT_UTF8, "the row is not UTF-8; save the file as UTF-8"))?;
+    let text = str::from_utf8(row).map_err(|_| {
+        BadRow::without_hint(&NOT_UTF8, "the row is not UTF-8; save the file as UTF-8")
+    })?;
     let policy = read_policy(text).map_err(|error| BadRow::new(&codes::MALFORMED_POLICY, error))?;
     let row =
         TurnRow { model: &policy.product_model_id, reasoning_effort: policy.reasoning_effort };
@@ -168,22 +163,24 @@ fn read_policy(row: &str) -> Result<TurnExecutionPolicyV1, MalformedPolicy> {
 fn refusal(policy: &TurnExecutionPolicyV1, error: &PolicyError, release: Release) -> BadRow {
     match error {
         PolicyError::Drift(drift) => {
-            let message = match earlier_release(policy, release) {
-                Some(earlier) => format!(
-                    "the policy for {} has no `latencyMode`, so release {earlier} wrote it, and \
+            let mut row = match earlier_release(policy, release) {
+                Some(earlier) => BadRow::without_hint(
+                    &codes::DEFINITION_DRIFT,
+                    format!(
+                        "the policy for {} has no `latencyMode`, so release {earlier} wrote it, and \
                      every digest differs under {release}; {}",
-                    quote(&drift.model),
-                    how_to_choose(earlier)
+                        quote(&drift.model),
+                        how_to_choose(earlier)
+                    ),
                 ),
-                None => error.to_string(),
+                None => BadRow::new(&codes::DEFINITION_DRIFT, error),
             };
-            let mut row = BadRow::new(&codes::DEFINITION_DRIFT, message);
             row.fields = drift.keys();
             row
         }
         PolicyError::OtherRelease(other) => {
             let key = format!("the policy's `{}`", other.key);
-            BadRow::new(&OTHER_RELEASE, other_release(&key, other.since, other.in_use))
+            BadRow::without_hint(&OTHER_RELEASE, other_release(&key, other.since, other.in_use))
         }
         PolicyError::LatencyNotRunnable { .. } => BadRow::new(&codes::LATENCY_NOT_RUNNABLE, error),
         PolicyError::RequestedModelMismatch(_) => {
@@ -201,12 +198,4 @@ fn refusal(policy: &TurnExecutionPolicyV1, error: &PolicyError, release: Release
 fn earlier_release(policy: &TurnExecutionPolicyV1, release: Release) -> Option<Release> {
     let earlier = Release::ALL.iter().copied().rfind(|it| !it.has_latency_modes());
     earlier.filter(|_| policy.latency.is_none() && release.has_latency_modes())
-}
-
-fn other_release(subject: &str, since: Release, in_use: Release) -> String {
-    format!("{subject} {}; {}", in_use.lacks(since), how_to_choose(since))
-}
-
-fn how_to_choose(release: Release) -> String {
-    format!("{} or pass --release {release}", release.advice())
 }

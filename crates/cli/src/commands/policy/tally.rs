@@ -1,7 +1,7 @@
 //! Counts the policies that verify, and the others by their cause.
 
-use opengeni_config::Severity;
 use opengeni_config::input::{Code, Map};
+use opengeni_config::{Release, Severity};
 use opengeni_deploy::Finding;
 use serde::Serialize;
 
@@ -15,13 +15,20 @@ const MAX_LISTED: usize = 1_000;
 pub(super) struct BadRow {
     code: &'static str,
     message: String,
+    #[serde(skip)]
+    hint: Option<&'static str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(super) fields: Vec<&'static str>,
 }
 
 impl BadRow {
     pub(super) fn new(code: &Code, message: impl std::fmt::Display) -> Self {
-        Self { code: code.name, message: message.to_string(), fields: Vec::new() }
+        Self { hint: Some(code.hint), ..Self::without_hint(code, message) }
+    }
+
+    /// For a message that names the fix itself.
+    pub(super) fn without_hint(code: &Code, message: impl std::fmt::Display) -> Self {
+        Self { code: code.name, message: message.to_string(), hint: None, fields: Vec::new() }
     }
 }
 
@@ -62,15 +69,18 @@ impl Tally {
         }
     }
 
-    pub(super) fn print(&self, file: &str, out: &mut Output) {
+    pub(super) fn print(&self, file: &str, release: Release, out: &mut Output) {
         let style = out.color(Severity::Error);
-        for (BadRow { code, message, .. }, (line, rows)) in &self.causes {
+        for (BadRow { code, message, hint, .. }, (line, rows)) in &self.causes {
             out.wrapped(&format!("{style}error[{code}]{style:#}: "), 4, message);
             let rest = match rows - 1 {
                 0 => String::new(),
                 more => format!(" and {}", count(more, "more row")),
             };
             out.wrapped("  --> ", 6, &format!("{file}:{line}{rest}"));
+            if let Some(hint) = hint {
+                out.wrapped("   = help: ", 11, hint);
+            }
             say!(out);
         }
         let listed: usize = self.causes.values().map(|(_, rows)| rows).sum();
@@ -81,6 +91,8 @@ impl Tally {
             report::finding(finding, out);
         }
         let [passed, failed] = [self.passed, self.failed].map(|rows| thousands(rows as u64));
-        say!(out, "{passed} verified, {failed} failed");
+        out.heading(&format!(
+            "Checked under release {release}: {passed} verified, {failed} failed."
+        ));
     }
 }

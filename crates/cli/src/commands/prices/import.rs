@@ -29,7 +29,7 @@ pub(crate) struct Args {
     /// The margin on every rate, in basis points: 2500 is 25%
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=100_000))]
     margin_bps: Option<u64>,
-    /// Whether a request of exactly a tier's size pays the tier's rates
+    /// Whether a tier starts one token above its size (exclusive), or at its size
     #[arg(long, value_enum, value_name = "SIDE", default_value_t)]
     tier_boundary: Side,
     /// Print the registry in use, with the models added or updated
@@ -39,10 +39,8 @@ pub(crate) struct Args {
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
 enum Side {
-    /// A tier starts one token above its size, as in "more than 200K"
     #[default]
     Exclusive,
-    /// A tier starts at its size
     Inclusive,
 }
 
