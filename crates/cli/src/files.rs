@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, anyhow, ensure};
-use opengeni_deploy::{MAX_FILE_BYTES, Source};
+use opengeni_deploy::{Input, MAX_FILE_BYTES, Source};
 
 /// What a file is called in messages.
 pub(crate) fn name(path: &Path) -> String {
@@ -27,16 +27,25 @@ pub(crate) fn source(path: &Path) -> anyhow::Result<Source> {
     Ok(Source::new(name(path), read_as_saved(path)?))
 }
 
+/// Reads a path of either kind. Its name tells which, or else its content.
+pub(crate) fn inputs(path: &Path) -> anyhow::Result<Vec<Input>> {
+    if path.is_dir() || has_manifest_extension(path) {
+        manifests(path)
+    } else {
+        Ok(vec![source(path)?.into()])
+    }
+}
+
 /// Reads a manifest, or every one in a folder and below it, in the order of their names.
-pub(crate) fn manifests(path: &Path) -> anyhow::Result<Vec<Source>> {
+pub(crate) fn manifests(path: &Path) -> anyhow::Result<Vec<Input>> {
     if path == "-" || !path.is_dir() {
-        return Ok(vec![source(path)?]);
+        return Ok(vec![Input::Manifest(source(path)?)]);
     }
     let paths = manifests_in(path)?;
     ensure!(!paths.is_empty(), "{} has no .yaml, .yml or .json file", name(path));
     let bytes: u64 = paths.iter().filter_map(|it| it.metadata().ok()).map(|it| it.len()).sum();
     ensure!(bytes <= MAX_FILE_BYTES as u64, "{}: it is larger than 64 MiB", cannot_read(path));
-    paths.iter().map(|path| source(path)).collect()
+    paths.iter().map(|path| source(path).map(Input::Manifest)).collect()
 }
 
 /// Hidden entries and links to folders are passed over.
@@ -57,7 +66,7 @@ fn manifests_in(folder: &Path) -> anyhow::Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-pub(crate) fn has_manifest_extension(path: &Path) -> bool {
+fn has_manifest_extension(path: &Path) -> bool {
     path.extension().is_some_and(|it| {
         ["yaml", "yml", "json"].iter().any(|known| it.eq_ignore_ascii_case(known))
     })

@@ -116,12 +116,8 @@ impl Options {
         for (kind, path) in &self.paths {
             match kind {
                 Kind::EnvFile => inputs.files.push(Input::EnvFile(files::source(path)?)),
-                Kind::Either if !path.is_dir() && !files::has_manifest_extension(path) => {
-                    inputs.files.push(files::source(path)?.into());
-                }
-                Kind::Manifest | Kind::Either => {
-                    inputs.files.extend(files::manifests(path)?.into_iter().map(Input::Manifest));
-                }
+                Kind::Manifest => inputs.files.extend(files::manifests(path)?),
+                Kind::Either => inputs.files.extend(files::inputs(path)?),
             }
         }
         Ok(inputs)

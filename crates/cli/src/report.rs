@@ -3,7 +3,7 @@
 use opengeni_config::input::text::escape;
 use opengeni_config::{Release, Severity};
 use opengeni_deploy::codes::UNKNOWN_VALUE;
-use opengeni_deploy::{Deployment, Finding, Findings, ReleaseChoice, Workload};
+use opengeni_deploy::{Deployment, Finding, Findings, ReleaseChoice, Workload, how_to_choose};
 use serde::Serialize;
 
 use crate::output::{Format, Output, count, list, say};
@@ -69,10 +69,6 @@ pub(crate) fn release(workload: &Workload) -> String {
 /// Says that `subject` came with release `since`, and how to choose that.
 pub(crate) fn other_release(subject: &str, since: Release, in_use: Release) -> String {
     format!("{subject} {}; {}", in_use.lacks(since), how_to_choose(since))
-}
-
-pub(crate) fn how_to_choose(release: Release) -> String {
-    format!("{} or pass --release {release}", release.advice())
 }
 
 /// `1 error, 2 notes`.

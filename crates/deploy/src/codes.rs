@@ -5,7 +5,7 @@ opengeni_config::input::codes! {
     ENV_SYNTAX = Error("env-syntax", "write NAME=value, and put a value that spans lines in quotes");
 
     /// An env file gives one name two different values. The last one wins.
-    ENV_DUPLICATE = Warning("env-duplicate", "remove one of the two lines");
+    ENV_DUPLICATE = Warning("env-duplicate", "remove the earlier line, unless that has the value that is meant");
 
     /// A `$` reference in an env file names nothing that an earlier line sets, so it stands for
     /// nothing. A password with a `$` in it is the usual cause.

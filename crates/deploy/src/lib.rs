@@ -38,7 +38,7 @@ pub use error::InputError;
 pub use findings::{Allowance, Finding, Findings};
 pub use inputs::{Input, Inputs};
 pub use opengeni_config as config;
-pub use release::ReleaseChoice;
+pub use release::{ReleaseChoice, how_to_choose};
 pub use shown::Shown;
 pub use source::{MAX_FILE_BYTES, Place, Source};
 pub use workload::Workload;

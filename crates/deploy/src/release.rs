@@ -24,6 +24,21 @@ pub enum ReleaseChoice {
     Default,
 }
 
+/// Names both ways to choose `release`, for a hint.
+pub fn how_to_choose(release: Release) -> String {
+    format!("{} or pass --release {release}", release.advice())
+}
+
+/// The libraries' hints know only of the variable, which the flag overrides.
+pub(crate) fn with_flag_in_hint(diagnostic: Diagnostic) -> Diagnostic {
+    if !diagnostic.hint().contains(Release::VARIABLE) {
+        return diagnostic;
+    }
+    let reword = |hint: String, it: &Release| hint.replace(&it.advice(), &how_to_choose(*it));
+    let hint = Release::ALL.iter().fold(diagnostic.hint().to_owned(), reword);
+    diagnostic.with_hint(hint)
+}
+
 /// Sets the variable by which the libraries choose. `inherited` lies under `environment`.
 pub(crate) fn choose(
     flag: Option<Release>,

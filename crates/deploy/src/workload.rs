@@ -16,7 +16,7 @@ use crate::environment::Environment;
 use crate::findings::Findings;
 use crate::loaded::Loaded;
 use crate::origin::{Unseen, Value, is_secret_name};
-use crate::release::ReleaseChoice;
+use crate::release::{ReleaseChoice, with_flag_in_hint};
 
 /// A process of the deployment: a container of a manifest, or the one that env files describe.
 pub struct Workload {
@@ -37,7 +37,7 @@ impl Workload {
         let mut rejected = Set::default();
         for diagnostic in loaded.diagnostics.iter().filter(|it| !is_echo(it, &environment)) {
             let diagnostic = as_unknown(diagnostic, &environment)
-                .unwrap_or_else(|| with_fitting_hint(diagnostic, &environment));
+                .unwrap_or_else(|| with_flag_in_hint(with_fitting_hint(diagnostic, &environment)));
             let is_swallowed = diagnostic.code() == &SWALLOWED_ASSIGNMENT;
             if let Some(name) = diagnostic.variables_in(Role::Faulty).next()
                 && (is_swallowed || diagnostic.severity() == Severity::Error)

@@ -240,3 +240,17 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_finding_says_where_the_fix_lies() {
+    let only = |text| load(Shell, text).findings().sorted()[0].diagnostic().clone();
+    let twice = only("\nOPENGENI_API_PORT=1\n\nOPENGENI_API_PORT=2\n").message();
+    assert_eq!(twice, "OPENGENI_API_PORT replaces the value that line 2 gives it");
+    for later in ["OPENGENI_OPENAI_REASONING_EFFORT=max", "OPENGENI_ANALYTICS_ENABLED=false"] {
+        assert!(
+            only(later).hint().contains("=0.18.0 or pass --release 0.18.0"),
+            "{:?}",
+            only(later)
+        );
+    }
+}

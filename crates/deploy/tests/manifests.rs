@@ -163,6 +163,7 @@ fn workloads_with_the_same_variables_share_one_load() {
 fn a_file_of_another_kind_is_named_for_what_it_is() {
     for (text, cause) in [
         ("services:\n  api:\n    image: opengeni-api", "Docker Compose"),
+        (&format!("{}\n---\nservices: {{api: {{}}}}", pod("env: []")), "Docker Compose"),
         ("kind: Kustomization\nresources: []", "kubectl kustomize"),
         ("kind: Pod\n{{- if .Values.api }}\nspec: {}", "helm template"),
         ("kind: Pod\nspec: *hunter2", "names no anchor"),
@@ -198,5 +199,17 @@ fn an_object_that_another_replaces_is_not_passed_over_in_silence() {
     assert_eq!(
         codes(&load(&[&sound, store, &store.replace("a: b", "a: c")])),
         ["duplicate-object"]
+    );
+}
+
+#[test]
+fn a_number_in_a_config_map_is_told_to_go_in_quotes() {
+    let store = "{kind: ConfigMap, metadata: {name: c}, data: {OPENGENI_API_PORT: 80}}";
+    let deployment = load(&[&pod("envFrom: [{configMapRef: {name: c}}]"), store]);
+    assert!(
+        deployment.findings().sorted()[0]
+            .diagnostic()
+            .hint()
+            .starts_with("put the value in quotes")
     );
 }

@@ -60,3 +60,21 @@ fn the_errors_of_the_new_side_are_listed() {
     assert_eq!((&diff["ok"], &diff["verdict"]), (&json!(false), &json!("breaks")));
     assert_eq!(diff["diagnostics"].as_array().unwrap().len(), 3);
 }
+
+#[test]
+fn a_side_is_read_as_check_reads_it() {
+    let desk = Desk::empty();
+    let pod = "{kind: Pod, metadata: {name: api}, spec: {containers: [{name: api, envFrom: [{configMapRef: {name: c}}]}]}}";
+    for (side, model) in [("old", "gpt-5.6-luna"), ("new", "gpt-5.6-terra")] {
+        let data = format!("data: {{OPENGENI_OPENAI_ALLOWED_MODELS: {model}}}");
+        desk.write(&format!("{side}/api.yaml"), pod);
+        desk.write(
+            &format!("{side}/config.yaml"),
+            format!("{{kind: ConfigMap, metadata: {{name: c}}, {data}}}"),
+        );
+    }
+    assert_eq!(desk.json("diff old new")["breaking"][0]["model"], "gpt-5.6-luna");
+
+    let run = desk.write("values.yaml", "replicas: 2\n").run("diff values.yaml values.yaml");
+    assert_eq!((run.status, run.stderr.as_str()), (2, "error: values.yaml has no workloads\n"));
+}

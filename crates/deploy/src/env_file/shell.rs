@@ -119,10 +119,10 @@ fn assign(reader: &mut Reader<'_>, written: &Written<'_>) -> Result<(), InputErr
     }
 
     let value = Value::Text(expansion.text.as_str().into());
-    let earlier = reader.file.variables.get(name).map(|earlier| &earlier.value);
+    let earlier = reader.file.variables.get(name).filter(|it| it.value != Value::Unreadable);
     // Bun expands a name where it first stands, so even a repeat of the same value can differ.
-    if earlier.is_some_and(|it| *it != Value::Unreadable && (*it != value || body.contains('$'))) {
-        let predicate = "replaces another value from earlier in the file";
+    if let Some(earlier) = earlier.filter(|it| it.value != value || body.contains('$')) {
+        let predicate = format!("replaces the value that line {} gives it", earlier.line);
         reader.flag(name, Fault::new(&ENV_DUPLICATE, predicate, ENV_DUPLICATE.hint));
     }
     let late = reader.defaulted.contains(name).then(|| {

@@ -10,6 +10,7 @@ use opengeni_config::{Diagnostic, Secret};
 use super::models::{Billed, UpstreamIds};
 use super::row::{Kind, Row};
 use super::{Terms, Totals, codes};
+use crate::how_to_choose;
 
 #[derive(Debug)]
 pub(super) struct Pricer<'a> {
@@ -134,7 +135,7 @@ impl<'a> Pricer<'a> {
         if latency != Latency::Standard && !release.has_latency_modes() {
             let message =
                 format!("a call ran at `{latency}`, and release {release} has no latency modes");
-            return Err(fault(&OTHER_RELEASE, message).with_hint(Release::NEWEST.advice()));
+            return Err(fault(&OTHER_RELEASE, message).with_hint(how_to_choose(Release::NEWEST)));
         }
         Ok(Some(latency))
     }

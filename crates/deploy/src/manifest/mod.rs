@@ -60,7 +60,7 @@ fn pick<'a>(
     picked.sort_by_key(|container| container.role);
     match (picked.is_empty(), others.is_empty()) {
         (false, _) => Ok(picked),
-        (true, true) => Err(manifests.without_workloads()),
+        (true, true) => Err(InputError::NoWorkloads(manifests.name())),
         (true, false) => Err(InputError::NoSuchWorkload {
             manifest: manifests.name(),
             wanted: workload.map_or("that runs OpenGeni's API or a worker".to_owned(), quote),

@@ -32,13 +32,7 @@ impl<'a> Manifests<'a> {
                 let cause = "the manifests have more than 1,000,000 YAML nodes";
                 return Err(InputError::unreadable(source.name(), cause));
             }
-            // Its patches and generators would be passed over in silence.
-            if source.name().ends_with("kustomization.yaml")
-                || documents.iter().any(|it| {
-                    it.at(&["kind"]).text() == Some("Kustomization") && it.at(&["spec"]).is_null()
-                })
-            {
-                let cause = "it is an input of Kustomize; pass the output of `kubectl kustomize`";
+            if let Some(cause) = other_format(source, &documents) {
                 return Err(InputError::unreadable(source.name(), cause));
             }
             files.push((*source, documents));
@@ -88,18 +82,21 @@ impl<'a> Manifests<'a> {
             files => format!("the set of {} manifests", files.len()),
         }
     }
+}
 
-    /// The error for files that run no container.
-    pub(super) fn without_workloads(&self) -> InputError {
-        let is_compose =
-            |it: &Object<'_>| it.kind().is_none() && it.root.at(&["services"]).is_map();
-        match self.objects().find(is_compose) {
-            Some(object) => InputError::unreadable(
-                object.source.name(),
-                "it is a Docker Compose file, not a Kubernetes manifest; check the env file that it names",
-            ),
-            None => InputError::NoWorkloads(self.name()),
-        }
+/// Says what a file is, if it is YAML of a kind whose variables would be passed over in silence.
+fn other_format(source: &Source, documents: &[Yaml]) -> Option<&'static str> {
+    let is_kustomization =
+        |it: &Yaml| it.at(&["kind"]).text() == Some("Kustomization") && it.at(&["spec"]).is_null();
+    let is_compose = |it: &Yaml| it.at(&["kind"]).is_null() && it.at(&["services"]).is_map();
+    if source.name().ends_with("kustomization.yaml") || documents.iter().any(is_kustomization) {
+        Some("it is an input of Kustomize; pass the output of `kubectl kustomize`")
+    } else if documents.iter().any(is_compose) {
+        Some(
+            "it is a Docker Compose file, not a Kubernetes manifest; check the env file that it names",
+        )
+    } else {
+        None
     }
 }
 

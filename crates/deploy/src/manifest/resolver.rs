@@ -27,7 +27,6 @@ use crate::source::{MAX_FILE_BYTES, Place};
 /// What a variable costs beyond its name, so that importing many empty ones is bounded too.
 const ENTRY_BYTES: usize = 128;
 const MAX_IMPORTS: usize = 100;
-const NOT_A_STRING: &str = "is not a YAML string";
 
 type Outcome = Result<(), InputError>;
 
@@ -172,7 +171,7 @@ impl<'a, 'r> Resolver<'a, 'r> {
                 let place = object.place(if node.is_null() { name } else { node });
                 match node.string() {
                     Some(text) => self.expand(variable, text, place),
-                    None => self.refuse(&INVALID_MANIFEST, variable, place, NOT_A_STRING),
+                    None => self.refuse_bare(variable, place),
                 }
             }
             Ok(Definition::Key(reference, key)) => self.look_up(variable, &reference, key),
@@ -220,7 +219,7 @@ impl<'a, 'r> Resolver<'a, 'r> {
                 return self.refuse(&NOT_UTF8, variable, place, "is not UTF-8 text");
             }
             Err(Undecodable::NotAString) => {
-                return self.refuse(&INVALID_MANIFEST, variable, place, NOT_A_STRING);
+                return self.refuse_bare(variable, place);
             }
             Err(Undecodable::NotBase64) => {
                 let predicate = format!("is not base64 in the `data` of {store}");
@@ -325,6 +324,15 @@ impl<'a, 'r> Resolver<'a, 'r> {
         predicate: &str,
     ) -> Outcome {
         self.flag(Diagnostic::new(code, [variable], predicate.to_owned()), place.clone());
+        self.set(variable, Value::Unreadable, Origin::at(place))
+    }
+
+    fn refuse_bare(&mut self, variable: &str, place: Place) -> Outcome {
+        let error = Diagnostic::new(&INVALID_MANIFEST, [variable], "is not a YAML string");
+        self.flag(
+            error.with_hint("put the value in quotes, as Helm's `quote` does"),
+            place.clone(),
+        );
         self.set(variable, Value::Unreadable, Origin::at(place))
     }
 

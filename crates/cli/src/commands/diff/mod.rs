@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use opengeni_config::{Env, Release, Severity};
 use opengeni_deploy::diff::Diff;
-use opengeni_deploy::{Deployment, Input, Inputs, ReleaseChoice, Source};
+use opengeni_deploy::{Deployment, Input, Inputs, ReleaseChoice};
 
 use crate::options::{Options, keyword};
 use crate::output::{Output, count, note};
@@ -18,7 +18,7 @@ const ONE_SIDE: &str = "For one side (--env-file and --release apply to both)";
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The env file or manifest that is deployed
+    /// The env file, manifest or folder of manifests that is deployed
     old: PathBuf,
     /// The one that is to replace it
     new: PathBuf,
@@ -38,13 +38,14 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::Result<Verdict> {
     let shared = options.inputs()?;
+    let has_manifest = |files: &[Input]| files.iter().any(|it| matches!(it, Input::Manifest(_)));
     ensure!(
-        shared.files.iter().all(|file| matches!(file, Input::EnvFile(_))),
+        !has_manifest(&shared.files),
         "diff takes its two manifests as arguments, not with --manifest"
     );
-    let (old, new) = (files::source(&args.old)?, files::source(&args.new)?);
+    let (old, new) = (files::inputs(&args.old)?, files::inputs(&args.new)?);
     ensure!(
-        old.is_manifest() == new.is_manifest(),
+        has_manifest(&old) == has_manifest(&new),
         "diff compares two env files or two manifests, not one of each"
     );
     let [old, new] = load_both(
@@ -74,9 +75,9 @@ fn load_both(old: &Inputs, new: &Inputs) -> anyhow::Result<[Deployment; 2]> {
     if is_open && own.get(Release::VARIABLE).is_some() { over(&own) } else { Ok(sides) }
 }
 
-/// The env files of both sides come first, then this side's own, and `source` last.
+/// The env files of both sides come first, then this side's own, and its argument last.
 fn side(
-    source: Source,
+    argument: Vec<Input>,
     env_files: &[PathBuf],
     release: Option<Release>,
     shared: &Inputs,
@@ -85,7 +86,7 @@ fn side(
     for path in env_files {
         inputs.files.push(Input::EnvFile(files::source(path)?));
     }
-    inputs.files.push(source.into());
+    inputs.files.extend(argument);
     inputs.release = release.or(shared.release);
     Ok(inputs)
 }

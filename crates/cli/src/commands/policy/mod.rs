@@ -15,7 +15,7 @@ use opengeni_config::input::Keyword;
 use opengeni_config::input::codes::NOT_UTF8;
 use opengeni_config::input::text::quote;
 use opengeni_config::policy::{self, PolicyError, Request, TurnRow, metadata};
-use opengeni_deploy::Workload;
+use opengeni_deploy::{Workload, how_to_choose};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -23,7 +23,7 @@ use self::tally::{BadRow, Tally};
 use crate::load::{ensure_latency, ensure_seen, mention_release, unknown_model};
 use crate::options::{Options, keyword};
 use crate::output::{Output, escape_in_json, list, say};
-use crate::report::{how_to_choose, other_release};
+use crate::report::other_release;
 use crate::verdict::{Fault, Verdict};
 use crate::{codes, files, rows};
 
