@@ -4,7 +4,7 @@ use opengeni_config::catalog::{Catalog, Model};
 use opengeni_config::pricing::Schedule;
 use opengeni_config::settings::names::*;
 use opengeni_config::settings::{Value as Setting, Variable};
-use opengeni_config::{Config, Env, Secret};
+use opengeni_config::{Config, Env, Secret, UrlText};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -49,7 +49,7 @@ impl Workload {
                 {
                     json!("<not a URL>")
                 }
-                _ => effective(self.config(), variable),
+                _ => with_redacted_keys(effective(self.config(), variable)),
             }
         };
         let alias = if name == variable.name { String::new() } else { format!(", as {name}") };
@@ -61,6 +61,14 @@ impl Workload {
 fn repeats_a_secret(name: &str, env: &Env) -> bool {
     let mut secrets = Variable::all().filter(|it| it.is_secret).filter_map(|it| it.find(env));
     secrets.any(|(_, secret)| env.get(name) == Some(secret))
+}
+
+/// A table's key is any text, so it can be a URL with a login.
+fn with_redacted_keys(value: Value) -> Value {
+    let Value::Object(table) = value else { return value };
+    let redact =
+        |key: String| if key.contains("://") { UrlText::from(&*key).redacted() } else { key };
+    table.into_iter().map(|(key, value)| (redact(key), value)).collect()
 }
 
 /// The settings hold the registry and the price tables as text, so those come from their readers.

@@ -132,3 +132,20 @@ fn a_models_name_from_a_secret_is_masked() {
     );
     assert!(desk.run("prices audit api.json --manifest m.yaml").stdout.contains("<redacted>"));
 }
+
+#[test]
+fn a_url_is_redacted_as_the_key_of_any_table() {
+    let desk = Desk::empty();
+    let rates =
+        json!({"inputMicrosPerMillionTokens": 1_000_000, "outputMicrosPerMillionTokens": 0});
+    for (name, entry) in [
+        ("OPENGENI_STATIC_ENTITLEMENTS_JSON", json!(true)),
+        ("OPENGENI_MODEL_PRICING_JSON", rates),
+        ("OPENGENI_INTEGRATIONS_OAUTH_CLIENTS_JSON", json!({"clientId": "a"})),
+    ] {
+        let table = json!({"https://user:MARKER@login.example/?key=MARKER": entry});
+        let shown = desk.write("a.env", format!("{name}='{table}'")).json("show --env-file a.env");
+        let keys: Vec<_> = shown[name]["value"].as_object().unwrap().keys().collect();
+        assert_eq!(keys, ["https://<redacted>@login.example/?<redacted>"], "{name}");
+    }
+}
