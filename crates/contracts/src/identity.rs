@@ -2,10 +2,10 @@ use std::borrow::Borrow;
 use std::fmt;
 use std::ops::Deref;
 use std::str::FromStr;
-use std::sync::Arc;
 
 use opengeni_input::json::{Node, Read};
 use serde::{Deserialize, Serialize, Serializer};
+use smol_str::SmolStr;
 
 /// A value that its type cannot hold. The text says what was expected, and does not quote it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -27,9 +27,10 @@ impl InvalidValue {
 /// assert_eq!(Id::new("north/heron").unwrap(), "north/heron");
 /// assert_eq!(Id::new(""), None);
 /// ```
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(try_from = "String")]
-pub struct Id(Arc<str>);
+// Most ids fit inline. A policy has four, and a reference count for each would triple the time to resolve one.
+pub struct Id(SmolStr);
 
 impl Id {
     /// `None` if `text` is empty.
@@ -44,7 +45,7 @@ impl Id {
     /// If `text` is empty.
     pub fn from_static(text: &'static str) -> Self {
         assert!(!text.is_empty(), "an id is never empty");
-        Self(text.into())
+        Self(SmolStr::new_static(text))
     }
 
     #[doc(hidden)]
@@ -53,6 +54,7 @@ impl Id {
     }
 
     /// The name as text.
+    #[inline]
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -83,26 +85,36 @@ impl AsRef<str> for Id {
 impl Deref for Id {
     type Target = str;
 
+    #[inline]
     fn deref(&self) -> &str {
         &self.0
     }
 }
 
 impl Borrow<str> for Id {
+    #[inline]
     fn borrow(&self) -> &str {
         self
     }
 }
 
 impl PartialEq<str> for Id {
+    #[inline]
     fn eq(&self, other: &str) -> bool {
         self.as_str() == other
     }
 }
 
 impl PartialEq<&str> for Id {
+    #[inline]
     fn eq(&self, other: &&str) -> bool {
         self == *other
+    }
+}
+
+impl Serialize for Id {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self)
     }
 }
 

@@ -1,6 +1,7 @@
 use opengeni_catalog::Catalog;
 use opengeni_contracts::{
-    Latency, LatencyChoice, ModelSource, ReasoningEffort, Source, TurnExecutionPolicyV1,
+    Latency, LatencyChoice, ModelSource, OtherRelease, ReasoningEffort, Source,
+    TurnExecutionPolicyV1,
 };
 
 use crate::{PolicyError, TurnRow};
@@ -69,6 +70,7 @@ impl<'a> Request<'a> {
 }
 
 /// Freezes the model's present definition into a policy, for a turn that is being accepted.
+#[inline]
 pub fn resolve(
     catalog: &Catalog,
     request: Request<'_>,
@@ -77,7 +79,7 @@ pub fn resolve(
     let model = catalog.get(request.model).ok_or(PolicyError::UnknownModel)?;
     let model_source = request.model_source.try_map(|requested| {
         let own = model.names().find(|name| *name == requested);
-        own.cloned().ok_or_else(|| PolicyError::RequestedModelMismatch(model.id().clone()))
+        own.ok_or_else(|| PolicyError::RequestedModelMismatch(model.id().clone()))
     })?;
     if !model.runs_at(request.latency.mode) {
         return Err(PolicyError::LatencyNotRunnable {
@@ -86,9 +88,10 @@ pub fn resolve(
         });
     }
     let (provider, release) = (model.provider(), catalog.release());
-    let policy = TurnExecutionPolicyV1 {
+    OtherRelease::check_effort(request.reasoning_effort, release)?;
+    Ok(TurnExecutionPolicyV1 {
         product_model_id: model.id().clone(),
-        model_source,
+        model_source: model_source.cloned(),
         reasoning_effort: request.reasoning_effort,
         reasoning_source: request.reasoning_source,
         latency: release.has_latency_modes().then_some(request.latency),
@@ -98,7 +101,5 @@ pub fn resolve(
         credential_source: provider.credential_source(),
         billing: provider.billing(),
         definition_version: model.definition_version(),
-    };
-    policy.check_release(release)?;
-    Ok(policy)
+    })
 }

@@ -15,6 +15,7 @@ pub struct TurnRow<'a> {
 /// Checks that a stored policy is that of `row`, and that its model is still what it was.
 ///
 /// It does not allocate unless it fails.
+#[inline]
 pub fn verify(
     catalog: &Catalog,
     policy: &TurnExecutionPolicyV1,
@@ -24,6 +25,7 @@ pub fn verify(
 }
 
 /// As [`verify`], for a row that also has a `latency` mode, as it does from release 0.18.0 on.
+#[inline]
 pub fn verify_with_latency(
     catalog: &Catalog,
     policy: &TurnExecutionPolicyV1,
@@ -50,20 +52,22 @@ pub fn verify_with_latency(
         return Err(PolicyError::RequestedModelMismatch(id.clone()));
     }
     let model = model.ok_or(PolicyError::UnknownModel)?;
-    match drift(policy, model) {
-        Some(drift) => Err(PolicyError::Drift(Box::new(drift))),
-        None => Ok(Turn {
-            model: model.clone(),
-            reasoning_effort: policy.reasoning_effort,
-            latency,
-            debits_credits: catalog.debits_credits(),
-        }),
+    if !is_current(policy, model) {
+        return Err(drift(policy, model));
     }
+    Ok(Turn {
+        model: model.clone(),
+        reasoning_effort: policy.reasoning_effort,
+        latency,
+        debits_credits: catalog.debits_credits(),
+    })
 }
 
-fn drift(policy: &TurnExecutionPolicyV1, model: &Model) -> Option<Drift> {
+/// The fields that a policy spells out, each with whether `model` still has the policy's value.
+#[inline]
+fn spelt_out(policy: &TurnExecutionPolicyV1, model: &Model) -> [(DefinitionField, bool); 5] {
     let provider = model.provider();
-    let fields = [
+    [
         (DefinitionField::ProviderId, policy.provider_id == *provider.id()),
         (DefinitionField::UpstreamModelId, policy.upstream_model_id == *model.upstream_id()),
         (DefinitionField::WireApi, policy.wire_api == provider.api()),
@@ -72,14 +76,22 @@ fn drift(policy: &TurnExecutionPolicyV1, model: &Model) -> Option<Drift> {
             policy.credential_source == provider.credential_source(),
         ),
         (DefinitionField::Billing, policy.billing == provider.billing()),
-    ];
-    let (accepted, current) = (policy.definition_version, model.definition_version());
-    let mut moved =
-        fields.into_iter().filter_map(|(field, is_same)| (!is_same).then_some(field)).peekable();
-    (moved.peek().is_some() || accepted != current).then(|| Drift {
+    ]
+}
+
+#[inline]
+fn is_current(policy: &TurnExecutionPolicyV1, model: &Model) -> bool {
+    policy.definition_version == model.definition_version()
+        && spelt_out(policy, model).iter().all(|(_, is_same)| *is_same)
+}
+
+#[cold]
+fn drift(policy: &TurnExecutionPolicyV1, model: &Model) -> PolicyError {
+    let moved = spelt_out(policy, model).into_iter().filter(|(_, is_same)| !is_same);
+    PolicyError::Drift(Box::new(Drift {
         model: model.id().clone(),
-        fields: moved.collect(),
-        accepted,
-        current,
-    })
+        fields: moved.map(|(field, _)| field).collect(),
+        accepted: policy.definition_version,
+        current: model.definition_version(),
+    }))
 }

@@ -15,6 +15,7 @@ use opengeni_input::{Diagnostic, Env, Map, Set};
 use opengeni_pricing::PriceList;
 
 pub(crate) use fields::Fields;
+pub use provider::CREDENTIAL_KEYS;
 
 use crate::Provider;
 use crate::defaults::Defaults;

@@ -25,8 +25,9 @@ pub(super) const KEYS: &[&str] = &[
     "publicDefaultQueryNames",
 ];
 
-/// Each of these could carry a credential, so an anonymous provider may have none.
-const CREDENTIAL_KEYS: &[&str] = &[
+/// The keys of a registry's provider that can hold a credential, or that name one. An anonymous
+/// provider may have none.
+pub const CREDENTIAL_KEYS: &[&str] = &[
     "apiKey",
     "apiKeyEnv",
     "defaultHeaders",

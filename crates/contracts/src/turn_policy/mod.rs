@@ -1,5 +1,7 @@
 mod stored;
 
+use std::convert::Infallible;
+
 use opengeni_input::json;
 
 use crate::release::LATENCY_MODES;
@@ -118,6 +120,14 @@ impl<T> ModelSource<T> {
     }
 }
 
+impl<T: Clone> ModelSource<&T> {
+    /// Clones the requested id, if there is one.
+    pub fn cloned(self) -> ModelSource<T> {
+        let Ok(cloned) = self.try_map(|requested| Ok::<_, Infallible>(requested.clone()));
+        cloned
+    }
+}
+
 /// Stored JSON that is not a policy. It says where and why, and never quotes the input.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("malformed turn execution policy: {0}")]
@@ -150,15 +160,11 @@ impl TurnExecutionPolicyV1 {
     /// Checks that the services of `release` can read this policy.
     #[inline]
     pub fn check_release(&self, release: Release) -> Result<(), OtherRelease> {
-        let parts = [
-            ("latencyMode", self.latency.map_or(release, |_| LATENCY_MODES)),
-            ("reasoningEffort", self.reasoning_effort.since()),
-            ("credentialSource", self.credential_source.since()),
-        ];
-        match parts.into_iter().find(|(_, since)| !release.includes(*since)) {
-            Some((key, since)) => Err(OtherRelease { key, since, in_use: release }),
-            None => Ok(()),
+        if self.latency.is_some() {
+            OtherRelease::check("latencyMode", LATENCY_MODES, release)?;
         }
+        OtherRelease::check_effort(self.reasoning_effort, release)?;
+        OtherRelease::check("credentialSource", self.credential_source.since(), release)
     }
 
     /// This policy as the services of `release` hold it once they have read it.
@@ -182,4 +188,17 @@ pub struct OtherRelease {
     pub since: Release,
     /// The release in use.
     pub in_use: Release,
+}
+
+impl OtherRelease {
+    /// Checks that a policy of `release` can have `effort`.
+    #[inline]
+    pub fn check_effort(effort: ReasoningEffort, release: Release) -> Result<(), Self> {
+        Self::check("reasoningEffort", effort.since(), release)
+    }
+
+    #[inline]
+    fn check(key: &'static str, since: Release, in_use: Release) -> Result<(), Self> {
+        if in_use.includes(since) { Ok(()) } else { Err(Self { key, since, in_use }) }
+    }
 }

@@ -1,5 +1,6 @@
 //! The registry as JSON that keeps its order and every key, for an import to add to.
 
+use opengeni_config::catalog::CREDENTIAL_KEYS;
 use opengeni_config::input::text::is_identifier;
 use opengeni_config::input::{Map, Set};
 use opengeni_config::settings::names::OPENGENI_MODEL_PROVIDERS_JSON as REGISTRY;
@@ -7,16 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use super::ImportError;
 use crate::Workload;
-
-/// The keys of a provider that can hold a credential, or that name one.
-const CREDENTIAL_KEYS: [&str; 6] = [
-    "apiKey",
-    "apiKeyEnv",
-    "defaultHeaders",
-    "defaultQuery",
-    "publicDefaultHeaderNames",
-    "publicDefaultQueryNames",
-];
 
 /// A provider or a model.
 pub(super) type Object = Map<String, Json>;
@@ -133,7 +124,7 @@ fn inline_secret(provider: &Object, workload: &Workload) -> Option<(&'static str
             "merge into a copy without the parameters that are not public, and put them back",
         ),
         (
-            has_stray_credential(provider, &CREDENTIAL_KEYS)
+            has_stray_credential(provider, CREDENTIAL_KEYS)
                 || models(provider).any(|model| has_stray_credential(model, &[])),
             "",
             "remove the key that looks like a credential, which the registry does not read",

@@ -10,6 +10,8 @@ use serde::{Deserialize, Deserializer};
 
 use crate::Report;
 
+/// A little less than in a registry, so that its list of tokens never has to move.
+const BYTES_PER_TOKEN: usize = 10;
 const MAX_DEPTH: usize = 128;
 pub(super) const TOO_DEEP: &str = "it is nested deeper than 128 levels";
 
@@ -38,16 +40,23 @@ impl<'a> Document<'a> {
         let mut parser = serde_json::Deserializer::from_str(text);
         // Its own limit is one level short of the stated one, which `Builder` enforces.
         parser.disable_recursion_limit();
-        let document = Self::deserialize(&mut parser)?;
+        let document = Self::build(&mut parser, text.len() / BYTES_PER_TOKEN)?;
         parser.end().map(|()| document)
+    }
+
+    fn build<D: Deserializer<'a>>(
+        deserializer: D,
+        expected_tokens: usize,
+    ) -> Result<Self, D::Error> {
+        let mut tokens = Vec::with_capacity(expected_tokens);
+        Builder { tokens: &mut tokens, depth: 0 }.deserialize(deserializer)?;
+        Ok(Self { tokens, findings: RefCell::new(Report::for_one_value()) })
     }
 }
 
 impl<'de> Deserialize<'de> for Document<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut tokens = Vec::with_capacity(40);
-        Builder { tokens: &mut tokens, depth: 0 }.deserialize(deserializer)?;
-        Ok(Self { tokens, findings: RefCell::new(Report::for_one_value()) })
+        Self::build(deserializer, 40)
     }
 }
 
