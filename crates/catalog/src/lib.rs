@@ -44,9 +44,9 @@ pub use opengeni_contracts::{
     BillingAttribution, Capabilities, CredentialSource, DefinitionVersion, Id, Latency, Release,
     WireApi,
 };
-pub use opengeni_input::{Env, Report, Secret, UrlText};
+pub use opengeni_input::{Code, Env, Keyword, Report, Secret, UnknownKeyword, UrlText};
 pub use opengeni_pricing::{
-    Cost, CostError, GatewayBill, PriceList, Reply, Schedule, Usage, VideoRates,
+    Cost, CostError, GatewayBill, PriceList, Reply, Resolution, Schedule, Usage, VideoRates,
 };
 pub use opengeni_settings::Settings;
 pub use provider::{Provider, ProviderKind, service_tier};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use opengeni_contracts::{
     Capabilities, DefinitionVersion, Id, Keyword, Latency, Metering, Release,
 };
-use opengeni_pricing::{Cost, CostError, GatewayBill, PriceList, Reply, Schedule};
+use opengeni_pricing::{Cost, CostError, GatewayBill, PriceList, Reply, Schedule, Usage};
 
 use crate::defaults::Defaults;
 use crate::digest::{self, HashedCapabilities};
@@ -182,19 +182,26 @@ impl Model {
     }
 
     /// What OpenGeni debits for one `reply`, where it debits at all. It is `None` if the reply has
-    /// no usage, and nothing for a model that is paid for elsewhere.
+    /// no usage, and zero for a model that is paid for elsewhere.
     #[inline]
     pub fn cost(&self, reply: &Reply, latency: Latency) -> Result<Option<Cost>, CostError> {
         let Some(usage) = reply.usage(self.release()) else { return Ok(None) };
-        let cost = match (self.tariff(), self.gateway_bill(reply)?) {
-            (Tariff::External, _) => Cost::default(),
-            (Tariff::Unpriced, _) => return Err(CostError::MissingPricing(self.id().to_string())),
+        match (self.tariff(), self.gateway_bill(reply)?) {
             (Tariff::Priced(schedule), Some(bill)) => {
-                schedule.reported_cost(bill.cost, reply.input_tokens())?
+                schedule.reported_cost(bill.cost, reply.input_tokens()).map(Some)
             }
-            (Tariff::Priced(schedule), None) => self.at_latency(schedule.cost(usage)?, latency)?,
-        };
-        Ok(Some(cost))
+            _ => self.estimate(usage, latency).map(Some),
+        }
+    }
+
+    /// What `usage` costs at this model's rates. Unlike a reply's, its counts are taken as they are.
+    #[inline]
+    pub fn estimate(&self, usage: &Usage, latency: Latency) -> Result<Cost, CostError> {
+        match self.tariff() {
+            Tariff::External => Ok(Cost::default()),
+            Tariff::Unpriced => Err(CostError::MissingPricing(self.id().to_string())),
+            Tariff::Priced(schedule) => self.at_latency(schedule.cost(usage)?, latency),
+        }
     }
 
     /// The bill that takes the place of this model's rates. Only the managed gateway is believed,

@@ -32,7 +32,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         turn.context().input_budget_tokens
     );
 
-    // A stream has its usage in the last chunk, if `stream_options.include_usage` asked for it.
+    // A stream has usage near its end, if `stream_options.include_usage` asked for it.
     let (text, end) = (
         json!({"choices": [{"delta": {"content": "Hi"}}], "usage": null}),
         json!({"choices": [{"finish_reason": "stop"}]}),

@@ -43,7 +43,8 @@ impl Config {
     /// The field `ring_frames` comes from the variable `{prefix}RING_FRAMES`, which then draws no
     /// `unknown-variable` warning. A blank value counts as unset. `envy` parses the values, so a
     /// switch is `true` or `false` and a list has commas, and then the struct's `validator` rules
-    /// run. An error names the variable and never holds its value.
+    /// run. An error names the variable and never holds its value. serde does not list the fields of
+    /// a struct that uses `flatten`, so such a struct claims every variable with the prefix.
     ///
     /// ```
     /// use opengeni_config::{Config, Env, Secret};

@@ -91,14 +91,14 @@ impl Report {
         }
     }
 
-    /// Adds an error that leaves its first variable without a usable value.
+    /// Adds a finding that leaves its first variable without a usable value.
     pub fn reject(&mut self, error: Diagnostic) {
         let variable = error.variables().first().cloned();
         self.push_if_readable(error);
         self.unreadable.extend(variable.filter(|_| self.errors.omitted == 0));
     }
 
-    /// Whether `variable` was read without an error of its own.
+    /// Whether `variable` was read without an error of its own, or a finding that [rejects](Self::reject) it.
     pub fn is_readable(&self, variable: &str) -> bool {
         !self.unreadable.iter().any(|name| name == variable)
     }

@@ -1,7 +1,7 @@
 use std::fmt;
 
 use opengeni_catalog::DefinitionField;
-use opengeni_contracts::{DefinitionVersion, Id, Latency, OtherRelease};
+use opengeni_contracts::{DefinitionVersion, Id, Latency, OtherRelease, Release};
 use opengeni_input::text::quote;
 
 /// Why a turn cannot be accepted or run.
@@ -60,6 +60,8 @@ pub struct Drift {
     pub accepted: DefinitionVersion,
     /// The digest in the catalog.
     pub current: DefinitionVersion,
+    /// The earlier release that wrote the policy, where its form shows that. An upgrade moves every digest.
+    pub accepted_under: Option<Release>,
 }
 
 impl Drift {
@@ -74,7 +76,9 @@ impl fmt::Display for Drift {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (model, keys) = (quote(&self.model), self.keys().join(", "));
         write!(f, "{model} has changed since the turn was accepted: {keys}")?;
-        if self.fields.is_empty() {
+        if let Some(release) = self.accepted_under {
+            write!(f, " (it was accepted under release {release})")?;
+        } else if self.fields.is_empty() {
             f.write_str(" (its price, limits, capabilities, base URL, headers or query)")?;
         }
         Ok(())

@@ -33,10 +33,12 @@ mod workspace;
 pub use audit::Audit;
 pub use breakage::{Breakage, breakages};
 pub use error::{Drift, PolicyError};
-pub use opengeni_catalog::{Catalog, ContextLimits, DefinitionField, Model, Provider};
+pub use opengeni_catalog::{
+    Catalog, ContextLimits, DefinitionField, Model, Provider, Report, Secret, Tariff,
+};
 pub use opengeni_contracts::{
     DefinitionVersion, Id, Latency, LatencyChoice, MalformedPolicy, ModelSource, OtherRelease,
-    ReasoningEffort, Source, TurnExecutionPolicyV1,
+    ReasoningEffort, Release, Source, TurnExecutionPolicyV1,
 };
 pub use opengeni_pricing::{Cost, CostError, Micros, Reply};
 pub use opengeni_settings::{Env, Models};

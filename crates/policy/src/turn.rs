@@ -1,4 +1,4 @@
-use opengeni_catalog::{Catalog, ContextLimits, Model, Provider, Tariff, service_tier};
+use opengeni_catalog::{ContextLimits, Model, Provider, Tariff, service_tier};
 use opengeni_contracts::{Latency, ReasoningEffort};
 use opengeni_pricing::{Cost, CostError, Micros, Reply};
 use serde::{Deserialize, Serialize};
@@ -37,39 +37,6 @@ pub enum Charge {
 }
 
 impl Charge {
-    /// What the worker recorded for a `reply` whose turn is not at hand, as in a log. `model` is
-    /// one of `catalog`. A worker calls [`Turn::charge`].
-    pub fn of(
-        catalog: &Catalog,
-        model: &Model,
-        reply: &Reply,
-        latency: Latency,
-    ) -> Result<Self, CostError> {
-        Self::new(model, reply, latency, catalog.debits_credits())
-    }
-
-    #[inline]
-    fn new(
-        model: &Model,
-        reply: &Reply,
-        latency: Latency,
-        debits_credits: bool,
-    ) -> Result<Self, CostError> {
-        let Some(usage) = reply.usage(model.release()) else { return Ok(Self::NoUsage) };
-        let tokens = usage.total_tokens();
-        if matches!(model.tariff(), Tariff::External) {
-            return Ok(Self::External);
-        }
-        // The worker checks a gateway's bill even where it debits nothing.
-        if !debits_credits && model.gateway_bill(reply)?.is_none() {
-            return Ok(Self::Counted { tokens });
-        }
-        Ok(match model.cost(reply, latency)? {
-            Some(cost) if debits_credits => Self::Debited { tokens, cost },
-            _ => Self::Counted { tokens },
-        })
-    }
-
     /// The tokens to count towards caps.
     pub fn tokens(&self) -> u64 {
         match self {
@@ -119,6 +86,19 @@ impl Turn {
     /// What the worker records for one whole `reply`. Charge each reply once.
     #[inline]
     pub fn charge(&self, reply: &Reply) -> Result<Charge, CostError> {
-        Charge::new(&self.model, reply, self.latency, self.debits_credits)
+        let Self { ref model, latency, debits_credits, .. } = *self;
+        let Some(usage) = reply.usage(model.release()) else { return Ok(Charge::NoUsage) };
+        let tokens = usage.total_tokens();
+        if matches!(model.tariff(), Tariff::External) {
+            return Ok(Charge::External);
+        }
+        // The worker checks a gateway's bill even where it debits nothing.
+        if !debits_credits && model.gateway_bill(reply)?.is_none() {
+            return Ok(Charge::Counted { tokens });
+        }
+        Ok(match model.cost(reply, latency)? {
+            Some(cost) if debits_credits => Charge::Debited { tokens, cost },
+            _ => Charge::Counted { tokens },
+        })
     }
 }

@@ -1,5 +1,5 @@
 use opengeni_catalog::{Catalog, DefinitionField, Model};
-use opengeni_contracts::{Id, Latency, ReasoningEffort, TurnExecutionPolicyV1};
+use opengeni_contracts::{Id, Keyword, Latency, ReasoningEffort, Release, TurnExecutionPolicyV1};
 
 use crate::{Drift, PolicyError, Turn};
 
@@ -93,5 +93,12 @@ fn drift(policy: &TurnExecutionPolicyV1, model: &Model) -> PolicyError {
         fields: moved.map(|(field, _)| field).collect(),
         accepted: policy.definition_version,
         current: model.definition_version(),
+        accepted_under: earlier_release(policy, model.release()),
     }))
+}
+
+/// The release that wrote `policy`, if its form shows that to be one before `release`.
+fn earlier_release(policy: &TurnExecutionPolicyV1, release: Release) -> Option<Release> {
+    let earlier = Release::ALL.iter().copied().rfind(|it| !it.has_latency_modes());
+    earlier.filter(|_| policy.latency.is_none() && release.has_latency_modes())
 }

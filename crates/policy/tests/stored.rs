@@ -55,7 +55,8 @@ fn a_policy_of_0_6_9_opens_under_0_18_0_as_standard_and_its_digest_has_moved() {
     let opened = policy.clone().into_release(Release::V0_18_0).unwrap();
     assert_eq!(opened.latency.map(|latency| latency.mode), Some(Latency::Standard));
     assert_eq!(TurnExecutionPolicyV1 { latency: None, ..opened }, policy);
-    assert!(matches!(run(Release::V0_18_0, BY_0_6_9), Err(PolicyError::Drift(_))));
+    let drift = run(Release::V0_18_0, BY_0_6_9).unwrap_err().to_string();
+    assert!(drift.ends_with("definitionVersion (it was accepted under release 0.6.9)"), "{drift}");
 }
 
 #[test]

@@ -110,7 +110,7 @@ fn breakages_name_the_turns_that_fail() {
 
 #[test]
 fn the_charge_follows_metering_and_billing() {
-    let reply = Reply::from(Tokens { input: 300_000, cached: 0, output: 1_000 });
+    let reply = Reply::try_from(Tokens { input: 300_000, cached: 0, output: 1_000 }).unwrap();
     let charge = |model, mode, reply: &Reply| {
         let env =
             [("OPENGENI_USAGE_LIMITS_MODE", mode), ("OPENGENI_CODEX_SUBSCRIPTION_ENABLED", "1")];
@@ -144,7 +144,7 @@ fn a_workspace_is_checked_by_id_and_real_provider() {
 
 #[test]
 fn per_turn_calls_do_not_allocate() {
-    let reply = Reply::from(Tokens { input: 9, cached: 3, output: 1 });
+    let reply = Reply::try_from(Tokens { input: 9, cached: 3, output: 1 }).unwrap();
     for release in Release::ALL {
         let env = [
             (Release::VARIABLE, release.as_str()),

@@ -28,6 +28,7 @@ pub use cost::{Cost, CostError, RequestCost};
 pub use dollars::Dollars;
 pub use micros::Micros;
 pub use opengeni_contracts::{Id, InvalidValue, Release};
+pub use opengeni_input::{Code, Keyword, UnknownKeyword};
 pub use price_list::PriceList;
 pub use schedule::{Rates, Schedule, Tier};
 #[doc(hidden)]

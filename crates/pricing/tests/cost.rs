@@ -168,6 +168,10 @@ fn no_way_of_making_a_price_goes_round_its_rules() {
     assert_eq!(error.to_string(), "/marginBps is misspelt: write `marginBps`");
     assert!(serde_json::from_value::<Schedule>(json!({ "default": misspelt })).is_err());
 
+    let mut unknown = json!(FREE);
+    unknown["margin"] = 2_500.into();
+    assert!(serde_json::from_value::<Rates>(unknown).is_err());
+
     let tiered = schedule(FREE, &[(10, FREE)].into());
     assert_eq!(serde_json::from_value::<Schedule>(json!(tiered)).unwrap(), tiered);
 }

@@ -93,11 +93,11 @@ fn a_count_that_the_worker_would_drop_is_named() {
 }
 
 #[test]
-fn a_reply_may_have_no_usage_but_must_be_an_object() {
+fn a_reply_may_have_no_usage_but_must_be_a_reply() {
     for reply in ["{}", r#"{"usage": null}"#, r#"{"usage": {}}"#] {
         assert!(!Reply::from_json(reply).unwrap().has_usage(), "{reply}");
     }
-    for reply in ["null", "[]", "data: {}"] {
+    for reply in ["null", "[]", "data: {}", r#"{"prompt_tokens": 90, "completion_tokens": 10}"#] {
         assert!(Reply::from_json(reply).is_err(), "{reply}");
     }
 }
@@ -122,4 +122,14 @@ fn a_service_tier_is_found_where_the_sdk_puts_it() {
         Some("fast")
     );
     assert_eq!(tier(json!({"service_tier": 7})), None);
+}
+
+#[test]
+fn counts_that_an_sdk_parsed_get_the_same_checks() {
+    let reply = |input| Reply::try_from(Tokens { input, cached: 4, output: 5 });
+    assert_eq!(reply(4_294_967_295).unwrap_err().key(), "input_tokens");
+    assert_eq!(
+        reply(9).unwrap().usage(Release::default()),
+        Some(&Tokens { input: 9, cached: 4, output: 5 }.into())
+    );
 }

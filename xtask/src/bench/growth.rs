@@ -1,5 +1,5 @@
-//! Commands on inputs that once took time in proportion to a product. Ten times the input should
-//! take about ten times as long.
+//! Commands on inputs that grow in one dimension or two. Ten times the input should take about ten
+//! times as long, or be refused at once.
 
 use std::fs;
 
@@ -13,8 +13,9 @@ use super::{print_table, ratio};
 /// Named files, at a scale of 1 or 10.
 type Inputs = fn(usize) -> Vec<(&'static str, String)>;
 
-const CASES: [(&str, &str, Inputs); 5] = [
-    ("An env file of 400,000 short lines", "check --env-file env", short_lines),
+const CASES: [(&str, &str, Inputs); 6] = [
+    ("An env file of 9,000 short lines", "check --env-file env", short_lines::<9_000>),
+    ("An env file of 400,000 short lines", "check --env-file env", short_lines::<400_000>),
     ("50 workloads that share 500 models", "check --manifest manifest", workloads_by_models),
     ("An audit of 500 providers", "prices audit source --env-file env", providers),
     ("2,000 tiers and 50,000 rows", "cost --usage usage --env-file env", tiers_by_rows),
@@ -23,19 +24,17 @@ const CASES: [(&str, &str, Inputs); 5] = [
 
 pub(super) fn run() -> anyhow::Result<()> {
     let program = Program::build()?;
+    let cell = |run: &Run| format!("{run}, exit {}", run.status);
     let mut rows = Vec::new();
     for (label, words, inputs) in CASES {
         let measure = |scale| {
             for (name, text) in inputs(scale) {
                 fs::write(program.dir().join(name), text)?;
             }
-            Run::of(&mut program.command(words))
+            Run::even_if_refused(&mut program.command(words))
         };
         let (small, large) = (measure(1)?, measure(10)?);
-        rows.push((
-            label,
-            vec![small.to_string(), large.to_string(), ratio(large.nanos / small.nanos)],
-        ));
+        rows.push((label, vec![cell(&small), cell(&large), ratio(large.nanos / small.nanos)]));
     }
     print_table(
         "Growth",
@@ -49,10 +48,10 @@ fn env_file(registry: &Value) -> (&'static str, String) {
     ("env", format!("VENDOR_API_KEY=key\nOPENGENI_MODEL_PROVIDERS_JSON='{registry}'\n"))
 }
 
-fn short_lines(scale: usize) -> Vec<(&'static str, String)> {
+fn short_lines<const LINES: usize>(scale: usize) -> Vec<(&'static str, String)> {
     vec![(
         "env",
-        (0..400_000 * scale).map(|number| format!("V{number}=1\n")).collect::<Vec<_>>().concat(),
+        (0..LINES * scale).map(|number| format!("V{number}=1\n")).collect::<Vec<_>>().concat(),
     )]
 }
 

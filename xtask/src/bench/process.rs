@@ -38,16 +38,24 @@ impl Program {
 }
 
 pub(super) struct Run {
+    pub(super) status: i32,
     pub(super) nanos: f64,
     peak_kib: Option<f64>,
 }
 
 impl Run {
+    /// A run that does its work. One that finds a fault exits 1.
     pub(super) fn of(command: &mut Command) -> anyhow::Result<Self> {
+        let run = Self::even_if_refused(command)?;
+        ensure!(run.status < 2, "{command:?} failed");
+        Ok(run)
+    }
+
+    pub(super) fn even_if_refused(command: &mut Command) -> anyhow::Result<Self> {
         command.stdout(Stdio::null()).stderr(Stdio::null());
-        // A command that finds a fault exits 1.
-        ensure!(matches!(command.status()?.code(), Some(0 | 1)), "{command:?} failed");
-        Ok(Self { nanos: time(|| command.status()), peak_kib: peak_kib(command) })
+        let status = command.status()?.code().filter(|status| *status <= 2);
+        let status = status.with_context(|| format!("{command:?} crashed"))?;
+        Ok(Self { status, nanos: time(|| command.status()), peak_kib: peak_kib(command) })
     }
 }
 

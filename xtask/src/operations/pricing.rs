@@ -1,7 +1,7 @@
 //! Operations on prices and charges.
 
 use opengeni_config::Config;
-use opengeni_config::catalog::{Catalog, Latency};
+use opengeni_config::catalog::{Catalog, Latency, Model, Tariff};
 use opengeni_config::contracts::{ReasoningEffort, Source};
 use opengeni_config::input::js;
 use opengeni_config::policy::{self, Charge, Request, TurnRow};
@@ -57,17 +57,38 @@ fn cost(catalog: &Catalog, args: &Value) -> Result<Cost, Failure> {
     Ok(catalog.cost(arg(args, "model")?, &usage, arg(args, "latencyMode").unwrap_or_default())?)
 }
 
-/// `worker.ts` charges without accepting a turn first, so it also takes a speed that no turn
-/// could have.
 fn charge(catalog: &Catalog, args: &Value) -> Result<Charge, Failure> {
     let (catalog, name) = (with_every_connection(catalog), arg(args, "model")?);
     let (model, reply) = (catalog.get(name).ok_or(BAD_CALL)?, Reply::from_value(&args["reply"])?);
     let latency: Latency = arg(args, "latencyMode").unwrap_or_default();
     if !model.runs_at(latency) {
-        return Ok(Charge::of(catalog, model, &reply, latency)?);
+        return charge_without_a_turn(catalog, model, &reply);
     }
     let row = TurnRow { model: name, reasoning_effort: ReasoningEffort::Low };
     let request = Request::explicit(name, row.reasoning_effort, Source::Session)
         .with_latency(latency, Source::Session);
     Ok(policy::verify(catalog, &policy::resolve(catalog, request)?, row)?.charge(&reply)?)
+}
+
+/// `worker.ts` accepts no turn first, so it also takes a speed that no turn could have. It bills
+/// that as the standard one.
+fn charge_without_a_turn(
+    catalog: &Catalog,
+    model: &Model,
+    reply: &Reply,
+) -> Result<Charge, Failure> {
+    let Some(usage) = reply.usage(catalog.release()) else { return Ok(Charge::NoUsage) };
+    let tokens = usage.total_tokens();
+    Ok(match model.tariff() {
+        Tariff::External => Charge::External,
+        _ if catalog.debits_credits() => Charge::Debited {
+            tokens,
+            cost: model.cost(reply, Latency::Standard)?.unwrap_or_default(),
+        },
+        _ => {
+            // A gateway's bill can overflow even where nothing is debited.
+            model.gateway_bill(reply)?.map(|_| model.cost(reply, Latency::Standard)).transpose()?;
+            Charge::Counted { tokens }
+        }
+    })
 }

@@ -38,7 +38,7 @@ pub struct Capabilities {
 
 impl Capabilities {
     /// Sorts every list, so that the order in which they were written does not move a digest.
-    pub fn sort(&mut self) {
+    fn sort(&mut self) {
         if let Some(types) = &mut self.input_file_media_types {
             types.sort_unstable_by(|left, right| js::compare(left, right));
             types.dedup();

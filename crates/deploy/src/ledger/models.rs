@@ -2,7 +2,7 @@
 
 use opengeni_config::catalog::{Catalog, Latency, Model, Release, Tariff};
 use opengeni_config::input::Map;
-use opengeni_config::pricing::{Cost, CostError, Reply, Schedule};
+use opengeni_config::pricing::{Cost, CostError, Reply, Schedule, Usage};
 
 /// A model whose calls can be priced.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +50,14 @@ impl<'a> Billed<'a> {
         match self {
             Self::Offered(model) => model.runs_at(latency),
             Self::Listed { .. } => latency == Latency::Standard,
+        }
+    }
+
+    /// What `usage` costs at its rates.
+    pub fn estimate(self, usage: &Usage, latency: Latency) -> Result<Cost, CostError> {
+        match self {
+            Self::Offered(model) => model.estimate(usage, latency),
+            Self::Listed { schedule, .. } => schedule.cost(usage),
         }
     }
 

@@ -59,8 +59,13 @@ pub fn deserialize<'de, D: Deserializer<'de>, T>(
     let findings = document.findings.into_inner();
     value
         .ok()
-        .filter(|_| !findings.has_errors())
+        .filter(|_| faults(&findings).next().is_none())
         .ok_or_else(|| de::Error::custom(summary(&findings)))
+}
+
+/// serde has no warnings, so a key that would be lost with one counts as a fault too.
+fn faults(findings: &Report) -> impl Iterator<Item = &Diagnostic> {
+    findings.errors().chain(findings.warnings().filter(|it| it.code() == &codes::UNKNOWN_KEY))
 }
 
 /// Implements `Deserialize` for each type through its reader. See [`deserialize`].
@@ -82,7 +87,7 @@ pub fn summary(findings: &Report) -> String {
         "" => format!("it {}", error.message()),
         _ => error.message(),
     };
-    findings.errors().map(describe).collect::<Vec<_>>().join("; ")
+    faults(findings).map(describe).collect::<Vec<_>>().join("; ")
 }
 
 /// Says where and why serde_json refused `text`, without quoting it.

@@ -3,16 +3,16 @@
 use opengeni_contracts::Release;
 use serde::de::{self, IgnoredAny, MapAccess};
 use serde::{Deserialize, Deserializer};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::field::{Field, Shape};
 use super::worker::{self, Metered};
-use super::written::Written;
+use super::written::{INPUT, OUTPUT, Written};
 use super::{MalformedUsage, Tokens, Usage};
 use crate::{Dollars, release};
 
 /// What OpenGeni's worker reads from a reply of the Responses API, Chat Completions or the Agents
-/// SDK. Of a stream, read the last chunk, or the `response` of the `response.completed` event.
+/// SDK. Of a stream, read the last chunk that has usage, or the `response` of the `response.completed` event.
 ///
 /// ```
 /// use opengeni_pricing::{Release, Reply};
@@ -55,6 +55,12 @@ impl Reply {
 
     fn new(parts: Field<Parts>) -> Result<Self, MalformedUsage> {
         let Field::Value(parts) = parts else { return Err(NOT_A_REPLY) };
+        if parts.has_counts && !parts.usage.is_present() {
+            return Err(MalformedUsage::new(
+                "usage",
+                "is missing beside the counts: pass the whole reply, not its usage",
+            ));
+        }
         Ok(Self::of(&parts, worker::meter(parts.usage.value())?))
     }
 
@@ -108,10 +114,14 @@ impl Reply {
     }
 }
 
-/// A reply to one request with these tokens.
-impl From<Tokens> for Reply {
-    fn from(tokens: Tokens) -> Self {
-        Self { usage: Some(Metered { summed: tokens.into(), by_request: None }), ..Self::default() }
+/// A reply to one request with these tokens. It refuses the counts that the worker would.
+impl TryFrom<Tokens> for Reply {
+    type Error = MalformedUsage;
+
+    fn try_from(tokens: Tokens) -> Result<Self, MalformedUsage> {
+        let details = json!({ "cached_tokens": tokens.cached });
+        let usage = json!({ "input_tokens": tokens.input, "input_tokens_details": details, "output_tokens": tokens.output });
+        Self::from_value(&json!({ "usage": usage }))
     }
 }
 
@@ -149,6 +159,8 @@ pub(super) struct Parts {
     metadata: [Value; 2],
     provider_data: Value,
     service_tier: [Field<Box<str>>; 2],
+    /// Whether token counts stand at its top level, as when a usage object is passed for a reply.
+    has_counts: bool,
 }
 
 pub(super) enum Key {
@@ -156,6 +168,7 @@ pub(super) enum Key {
     Metadata(usize),
     ProviderData,
     ServiceTier(usize),
+    Count,
 }
 
 impl Shape for Key {
@@ -167,6 +180,7 @@ impl Shape for Key {
             "providerData" => Self::ProviderData,
             "service_tier" => Self::ServiceTier(0),
             "serviceTier" => Self::ServiceTier(1),
+            _ if INPUT.contains(&key) || OUTPUT.contains(&key) => Self::Count,
             _ => return None,
         })
     }
@@ -197,6 +211,7 @@ impl Parts {
             Key::Metadata(at) => self.metadata[at] = object.next_value()?,
             Key::ProviderData => self.provider_data = object.next_value()?,
             Key::ServiceTier(at) => self.service_tier[at] = object.next_value()?,
+            Key::Count => self.has_counts |= object.next_value::<Option<IgnoredAny>>()?.is_some(),
         }
         Ok(())
     }

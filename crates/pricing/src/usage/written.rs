@@ -100,7 +100,7 @@ impl Written {
         Ok(())
     }
 
-    /// Text and lists have no counts, but JavaScript sees a key for each character or item.
+    /// Text or a list in place of usage says something, though not in counts. It is refused, not free.
     fn without_counts(has_keys: bool) -> Option<Self> {
         has_keys.then(|| Self { has_keys, has_other_keys: true, ..Self::default() })
     }

@@ -24,7 +24,7 @@ pub(super) fn run(
             Fault::of(format_args!("{} does not run at `{latency}`; {help}", quote(id))).into()
         );
     }
-    let cost = model.cost(&tokens.into(), latency).map_err(Fault::of)?;
+    let cost = model.estimate(&tokens.into(), latency).map_err(Fault::of)?;
     match (out.format, model.tariff()) {
         (Format::Json, _) => {
             let mut answer = json!(cost);

@@ -11,7 +11,6 @@ use opengeni_config::contracts::codes::OTHER_RELEASE;
 use opengeni_config::contracts::{
     Latency, MalformedPolicy, ModelSource, ReasoningEffort, Source, TurnExecutionPolicyV1, Word,
 };
-use opengeni_config::input::Keyword;
 use opengeni_config::input::codes::NOT_UTF8;
 use opengeni_config::input::text::quote;
 use opengeni_config::policy::{self, PolicyError, Request, TurnRow, metadata};
@@ -163,7 +162,7 @@ fn read_policy(row: &str) -> Result<TurnExecutionPolicyV1, MalformedPolicy> {
 fn refusal(policy: &TurnExecutionPolicyV1, error: &PolicyError, release: Release) -> BadRow {
     match error {
         PolicyError::Drift(drift) => {
-            let mut row = match earlier_release(policy, release) {
+            let mut row = match drift.accepted_under {
                 Some(earlier) => BadRow::without_hint(
                     &codes::DEFINITION_DRIFT,
                     format!(
@@ -192,10 +191,4 @@ fn refusal(policy: &TurnExecutionPolicyV1, error: &PolicyError, release: Release
             BadRow::new(&codes::UNKNOWN_MODEL, format!("{model} is no longer the id of a model"))
         }
     }
-}
-
-/// The release that wrote `policy`, if its form shows that to be one before `release`.
-fn earlier_release(policy: &TurnExecutionPolicyV1, release: Release) -> Option<Release> {
-    let earlier = Release::ALL.iter().copied().rfind(|it| !it.has_latency_modes());
-    earlier.filter(|_| policy.latency.is_none() && release.has_latency_modes())
 }
