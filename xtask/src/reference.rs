@@ -14,7 +14,7 @@ use tempfile::TempDir;
 use crate::case::{self, Case};
 
 /// The operations that `worker.ts` defines.
-const WORKER_OPS: [&str; 3] = ["charge", "compactionThreshold", "clientModels"];
+const WORKER_OPS: [&str; 4] = ["charge", "compactionThreshold", "clientModels", "mcpServerUrls"];
 
 pub(crate) struct Reference {
     bun: PathBuf,

@@ -87,6 +87,9 @@ pub(super) fn some(rng: &mut Rng, before: &Variables, env: &Variables) -> Vec<Ca
         calls.push(("charge", json!({ "model": name, "reply": replies::reply(rng), "latencyMode": usage["latencyMode"] })));
         occasional.push(("compactionThreshold", json!({ "id": name })));
     }
+    if env.keys().any(|name| name.starts_with("OPENGENI_MCP_")) {
+        calls.push(("mcpServerUrls", json!({ "workspaceId": "7d1f-a_B" })));
+    }
     let settings = on_settings(rng);
     calls.extend(
         [&occasional, &occasional, &occasional, &settings, &settings]

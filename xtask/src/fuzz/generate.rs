@@ -120,6 +120,9 @@ impl Generator {
                 .map(|(name, value)| (name.into(), value.into())),
             );
         }
+        if rng.u8(..12) == 0 {
+            env.extend(own_mcp_server(rng));
+        }
         let mut before = env.clone();
         for _ in 0..pick(rng, &[0, 0, 1, 1, 2, 3]) {
             damage::environment(rng, &mut env);
@@ -162,6 +165,16 @@ pub(super) fn amount(rng: &mut Rng) -> u64 {
 
 pub(super) fn url(rng: &mut Rng) -> String {
     URL_PARTS.map(|choices| pick(rng, choices)).concat()
+}
+
+/// A server that has one of OpenGeni's own ids, at or near one of its own addresses.
+fn own_mcp_server(rng: &mut Rng) -> [(String, String); 2] {
+    let base = url(rng);
+    let path = pick(rng, &["", "/", "/docs", "/files/", "/docs#a", "/other", "/{workspaceId}"]);
+    let id = pick(rng, &["opengeni", "files", "docs"]);
+    let servers = json!([{ "id": id, "url": base.trim_end_matches('/').to_owned() + path }]);
+    let variable = pick(rng, &[OPENGENI_MCP_URL, OPENGENI_MCP_URL, OPENGENI_MCP_INTERNAL_URL]);
+    [(variable.into(), base), (OPENGENI_MCP_SERVERS.into(), servers.to_string())]
 }
 
 fn value(rng: &mut Rng, variable: &Variable, release: Release) -> String {

@@ -22,6 +22,11 @@ pub(super) fn run(settings: &Settings, op: &str, args: &Value) -> Result<Option<
                 .map_or_else(|| settings.mcp_base_url(), |id| settings.mcp_workspace_url(&id))
                 .expose()
         ),
+        "mcpServerUrls" => {
+            let id = workspace()?.ok_or(BAD_CALL)?;
+            let url = |server| json!(settings.mcp_server_url(server, &id).expose());
+            settings.mcp_servers().iter().map(url).collect()
+        }
         "sandbox" => json!({
             "variableNames": settings.sandbox.variable_names(),
             "passedThrough": exposed(settings.passed_to_sandboxes()),
