@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use opengeni_config::input::{Role, Set};
+use opengeni_config::input::Set;
 use opengeni_config::settings::{Kind, Swallowed, Variable};
 use opengeni_config::{Config, Diagnostic, Env, Report, Secret};
 
@@ -78,22 +78,5 @@ fn masked<'a>(
     if let Some(key) = path.get_mut(1).filter(|_| is_table) {
         *key = Secret::MASK;
     }
-
-    let subject = reworded(diagnostic, String::new()).at(diagnostic.path()).message();
-    let message = diagnostic.message();
-    let predicate = message.strip_prefix(&subject).unwrap_or(&message);
-    reworded(diagnostic, hide(predicate)).at(path.join("/")).with_hint(hide(diagnostic.hint()))
-}
-
-/// The same code and variables, with another predicate.
-fn reworded(diagnostic: &Diagnostic, predicate: String) -> Diagnostic {
-    let (code, mut given) = (diagnostic.code(), diagnostic.variables_in(Role::Given).peekable());
-    if !diagnostic.is_unmet() {
-        return Diagnostic::new(code, diagnostic.variables_in(Role::Faulty), predicate)
-            .given(given);
-    }
-    let subject = given.next_if(|name| diagnostic.variables()[0] == *name);
-    let unmet =
-        Diagnostic::unmet(code, diagnostic.variables_in(Role::Wanted), predicate).given(given);
-    subject.into_iter().fold(unmet, Diagnostic::about)
+    diagnostic.clone().map_text(hide).at(path.join("/"))
 }

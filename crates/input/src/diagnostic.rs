@@ -143,6 +143,14 @@ impl Diagnostic {
         self
     }
 
+    /// Rewrites the predicate and the hint, as when a name in them must be masked.
+    #[must_use]
+    pub fn map_text(mut self, rewrite: impl Fn(&str) -> String) -> Self {
+        self.hint = Some(rewrite(self.hint()).into());
+        self.predicate = rewrite(&self.predicate).into();
+        self
+    }
+
     /// Replaces the code's usual hint.
     #[must_use]
     pub fn with_hint(mut self, hint: impl Into<Cow<'static, str>>) -> Self {
