@@ -34,7 +34,7 @@ opengeni_input::codes! {
     /// are not found.
     WRONG_API_PATH = Warning("wrong-api-path", "end a base URL at the root of the API, and an Azure endpoint at its host");
 
-    /// In a deployed environment, a secret is still the text of an example, such as `your-key`.
+    /// In a deployed environment, or one with a public address, a secret is still the text of an example, such as `your-key`.
     PLACEHOLDER_SECRET = Warning("placeholder-secret", "replace it with the real secret");
 
     /// A secret starts or ends with whitespace, which is then part of it.
@@ -47,11 +47,11 @@ opengeni_input::codes! {
     /// The desktop is on, but no secret can sign its stream tokens, so nobody can watch it.
     DESKTOP_WITHOUT_SECRET = Warning("desktop-without-secret", "set it to the output of `openssl rand -hex 32`");
 
-    /// A deployed environment has neither accounts nor an access key, so anyone who can reach the
+    /// A deployed environment asks callers for no account, token or key, so anyone who can reach the
     /// API can run agents at the operator's expense. An environment counts as deployed unless its
     /// name has the word `local`, `test`, `dev`, `development` or `ci` in it. A public address
     /// counts too, whatever the name.
-    OPEN_ACCESS = Warning("open-access", "set OPENGENI_AUTH_REQUIRED=true and an access key, or choose another access mode");
+    OPEN_ACCESS = Warning("open-access", "set OPENGENI_AUTH_REQUIRED=true and OPENGENI_ACCESS_KEY, or use the managed access mode");
 
     /// In a deployed environment, the default model's provider has no key, so its turns fail.
     NO_MODEL_KEY = Warning("no-model-key", "set it, or make a registry model the default");

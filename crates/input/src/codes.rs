@@ -20,7 +20,7 @@ crate::codes! {
     MISSING_KEY = Error("missing-key", "add the key; `opengeni-config schema` prints the expected shape");
 
     /// A part of a JSON value has the right type, but is out of range or contradicts another part.
-    INVALID_FIELD = Error("invalid-field", "change the value at that path");
+    INVALID_FIELD = Error("invalid-field", "write the value as the message says; `opengeni-config explain` with the variable's name has an example");
 
     /// A JSON key is nearly, but not exactly, one that its object lacks. The TypeScript services
     /// drop such a key in silence, and with it a price tier or an approval rule.

@@ -5,8 +5,8 @@ opengeni_input::codes! {
     /// of a dollar, so one typed in dollars charges a millionth of what was meant.
     PRICE_IN_DOLLARS = Warning("price-in-dollars", "multiply by 1,000,000: $2.50 per million tokens is 2500000");
 
-    /// A rate is $10,000 or more for a million tokens. One that was in micros already and was
-    /// multiplied again charges a million times what was meant.
+    /// A rate is $10,000 or more for a million tokens, or a cached rate is over 100 times the input
+    /// rate. One that was in micros already and was multiplied again charges a million times what was meant.
     PRICE_TOO_HIGH = Warning("price-too-high", "write micros for a million tokens: $2.50 per million tokens is 2500000");
 
     /// A schedule's default rates have a margin and one of its tiers has none. A tier inherits

@@ -8,8 +8,13 @@ use url::Url;
 
 use crate::codes;
 
-const AZURE_DOMAINS: [&str; 3] =
-    [".openai.azure.com", ".cognitiveservices.azure.com", ".services.ai.azure.com"];
+const AZURE_DOMAINS: [&str; 5] = [
+    ".openai.azure.com",
+    ".openai.azure.us",
+    ".openai.azure.cn",
+    ".cognitiveservices.azure.com",
+    ".services.ai.azure.com",
+];
 
 pub(super) fn check(env: &Env, settings: &Settings, catalog: &Catalog, report: &mut Report) {
     let Settings { models, azure, documents, voice_input: voice, .. } = settings;
@@ -33,7 +38,7 @@ pub(super) fn check(env: &Env, settings: &Settings, catalog: &Catalog, report: &
     for provider in catalog.providers().filter(|provider| !provider.is_built_in()) {
         // Parsing costs more than the rest of a provider's load, and few are at these hosts.
         let is_known =
-            |url: &&UrlText| ["openai.com", "azure.com"].iter().any(|it| url.expose().contains(it));
+            |url: &&UrlText| ["openai.com", ".azure."].iter().any(|it| url.expose().contains(it));
         check(OPENGENI_MODEL_PROVIDERS_JSON, provider.base_url().filter(is_known), as_api_base);
     }
     if is_azure {
@@ -57,10 +62,12 @@ fn has_openai_segment(url: &Url) -> bool {
 /// The client adds only the path of one call, such as `/responses`.
 fn as_api_base(url: &Url) -> Option<Diagnostic> {
     let is_openai_host = |host: &str| host == "api.openai.com" || host.ends_with(".api.openai.com");
-    let is_bare = url.path() == "/";
-    if url.domain().is_some_and(is_openai_host) && url.path().split('/').nth(1) != Some("v1") {
+    let path = url.path().trim_end_matches('/');
+    if path.ends_with("/v1/v1") {
+        Some(wrong_path("has /v1 twice", "remove one of the two"))
+    } else if url.domain().is_some_and(is_openai_host) && path.split('/').nth(1) != Some("v1") {
         Some(wrong_path("has OpenAI's host without the path of its API", "end that URL in /v1"))
-    } else if is_azure_host(url) && is_bare {
+    } else if is_azure_host(url) && matches!(path, "" | "/v1") {
         Some(wrong_path(
             "has an Azure host without the path of its API",
             "end that URL in /openai/v1",

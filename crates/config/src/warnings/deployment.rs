@@ -35,7 +35,7 @@ pub(super) fn check(settings: &Settings, catalog: &Catalog, report: &mut Report)
                 .given([OPENGENI_BILLING_MODE]),
         );
     }
-    if service.public_base_url.as_ref().is_some_and(is_public) {
+    if has_public_address(service) {
         check_access(settings, OPENGENI_PUBLIC_BASE_URL, report);
     } else if is_deployed(service) {
         check_access(settings, OPENGENI_ENVIRONMENT, report);
@@ -47,14 +47,22 @@ pub(super) fn check(settings: &Settings, catalog: &Catalog, report: &mut Report)
 }
 
 /// `sign` is the variable which shows that others can reach the API.
-fn check_access(Settings { access, .. }: &Settings, sign: &str, report: &mut Report) {
-    if access.mode == ProductAccessMode::Local && !access.auth_required {
-        let wanted = [OPENGENI_AUTH_REQUIRED, OPENGENI_PRODUCT_ACCESS_MODE];
-        let predicate = "is off and the access mode is local, so the API is open to anyone";
-        report.push_if_readable(
-            Diagnostic::unmet(&codes::OPEN_ACCESS, wanted, predicate).given([sign]),
-        );
-    }
+fn check_access(Settings { access, service, .. }: &Settings, sign: &str, report: &mut Report) {
+    let (other_way, cause) = match access.mode {
+        _ if access.auth_required => return,
+        ProductAccessMode::Local => (OPENGENI_PRODUCT_ACCESS_MODE, "the access mode is local"),
+        // A caller without credentials gets the default workspace. Under another name it is an error.
+        ProductAccessMode::Configured
+            if access.delegation_secret.is_none() && service.is_local() =>
+        {
+            (OPENGENI_DELEGATION_SECRET, "there is no delegation secret")
+        }
+        ProductAccessMode::Configured | ProductAccessMode::Managed => return,
+    };
+    let predicate = format!("is off and {cause}, so the API is open to anyone");
+    let wanted = [OPENGENI_AUTH_REQUIRED, other_way];
+    report
+        .push_if_readable(Diagnostic::unmet(&codes::OPEN_ACCESS, wanted, predicate).given([sign]));
 }
 
 fn check_leftover_defaults(settings: &Settings, catalog: &Catalog, report: &mut Report) {
@@ -95,6 +103,10 @@ pub(super) fn is_deployed(service: &Service) -> bool {
     let is_development =
         |word: &str| DEVELOPMENT_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word));
     !service.environment.split(|c: char| !c.is_ascii_alphabetic()).any(is_development)
+}
+
+pub(super) fn has_public_address(service: &Service) -> bool {
+    service.public_base_url.as_ref().is_some_and(is_public)
 }
 
 fn is_public(url: &UrlText) -> bool {

@@ -3,12 +3,14 @@
 mod addresses;
 mod database;
 mod deployment;
+mod placeholders;
 mod spelling;
 mod values;
 
 use std::cell::LazyCell;
 
 use opengeni_catalog::Catalog;
+use opengeni_input::text::near_miss;
 use opengeni_input::{Env, Report, Set, js};
 use opengeni_settings::names::*;
 use opengeni_settings::{Settings, Variable};
@@ -22,12 +24,16 @@ pub(crate) fn check(
     report: &mut Report,
 ) {
     let release = settings.release;
-    let is_deployed = deployment::is_deployed(&settings.service);
-    let faulty_lists = [OPENGENI_MODEL_PROVIDERS_JSON, OPENGENI_SANDBOX_ENV_ALLOWLIST]
-        .map(|list| env.get(list).filter(|_| !report.is_readable(list)));
-    // A list that has an error still shows which variables it is meant to use.
+    let is_deployed = deployment::is_deployed(&settings.service)
+        || deployment::has_public_address(&settings.service);
+    let lists = [OPENGENI_MODEL_PROVIDERS_JSON, OPENGENI_SANDBOX_ENV_ALLOWLIST];
+    let faulty_lists = lists.map(|list| env.get(list).filter(|_| !report.is_readable(list)));
+    // A list that has an error or a misspelt name still shows which variables it is meant to use.
     let in_use = LazyCell::new(|| {
-        let mentioned = faulty_lists.into_iter().flatten().flat_map(identifiers);
+        let is_misspelt =
+            |name| Variable::named(name).is_none() && near_miss(name, lists).is_some();
+        let misspelt = env.iter().filter(|(name, _)| is_misspelt(*name)).map(|(_, text)| text);
+        let mentioned = faulty_lists.into_iter().flatten().chain(misspelt).flat_map(identifiers);
         let passed_on = settings.sandbox.variable_names();
         mentioned.chain(passed_on).chain(own.iter().copied()).collect::<Set<_>>()
     });
@@ -50,7 +56,7 @@ pub(crate) fn check(
         }
     }
     if is_deployed {
-        values::check_inline_keys(env, catalog, report);
+        placeholders::check_documents(env, settings, catalog, report);
     }
     addresses::check(env, settings, catalog, report);
     deployment::check(settings, catalog, report);

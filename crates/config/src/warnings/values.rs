@@ -1,14 +1,10 @@
-//! Values that a tool bent on their way into the environment, or that nobody filled in.
+//! Values that a tool bent on their way into the environment.
 
-use std::cell::LazyCell;
-
-use opengeni_catalog::{Catalog, ProviderKind};
-use opengeni_input::text::quote;
-use opengeni_input::{Code, Diagnostic, Env, Report, Set, js};
+use opengeni_input::{Code, Diagnostic, Env, Report, js};
 use opengeni_settings::names::*;
 use opengeni_settings::{Kind, Swallowed, Variable};
 
-use super::database;
+use super::{database, placeholders};
 use crate::codes;
 
 /// Linux's `MAX_ARG_STRLEN`, which covers `NAME=value` and a closing zero byte.
@@ -48,10 +44,9 @@ pub(super) fn check_setting(
         (Kind::Text | Kind::List | Kind::Url, _) => swallowed(variable.name, text)
             .or_else(|| bent(text))
             .or_else(|| padded(text).filter(|_| variable.is_secret && !TRIMMED.contains(&name)))
-            .or_else(|| {
-                placeholder(variable.generator, text).filter(|_| variable.is_secret && is_deployed)
-            })
+            .or_else(|| is_deployed.then(|| placeholders::in_setting(variable, text))?)
             .or_else(|| unusable(name, text)),
+        (Kind::Json, _) => has_template_gap(text).then(unfilled),
         _ => None,
     };
     if let Some(fault) = fault {
@@ -65,33 +60,9 @@ pub(super) fn check_key(name: &str, text: &str, is_deployed: bool, report: &mut 
     let fault = swallowed(name, text)
         .or_else(|| bent(text))
         .or_else(|| padded(text))
-        .or_else(|| placeholder(None, text).filter(|_| is_deployed));
+        .or_else(|| placeholders::in_secret(text).filter(|_| is_deployed));
     if let Some(fault) = fault {
         report.push_if_readable(fault.about(name));
-    }
-}
-
-/// Reports a placeholder that stands as a provider's key in the registry itself.
-pub(super) fn check_inline_keys(env: &Env, catalog: &Catalog, report: &mut Report) {
-    let from_variables = LazyCell::new(|| {
-        env.iter()
-            .filter(|(name, _)| catalog.reads_key_from(name))
-            .map(|(_, key)| key)
-            .collect::<Set<_>>()
-    });
-    for provider in
-        catalog.providers().filter(|it| it.kind() == ProviderKind::ApiKey && !it.is_built_in())
-    {
-        let key = provider.api_key().map(|key| key.expose().as_str());
-        if key.is_some_and(|key| !from_variables.contains(key) && placeholder(None, key).is_some())
-        {
-            let predicate = format!("has a placeholder as the key of {}", quote(provider.id()));
-            report.push_if_readable(Diagnostic::new(
-                &codes::PLACEHOLDER_SECRET,
-                [OPENGENI_MODEL_PROVIDERS_JSON],
-                predicate,
-            ));
-        }
     }
 }
 
@@ -127,9 +98,8 @@ fn bent(text: &str) -> Option<Diagnostic> {
         let inside = text.strip_prefix(open).and_then(|text| text.strip_suffix(close));
         inside.is_some_and(|inside| !inside.contains(close))
     };
-    if text.contains("<nil>") || text.contains("<no value>") || matches!(text, "null" | "undefined")
-    {
-        Some(fault(&codes::UNFILLED_VALUE, "holds what a template prints for a missing value"))
+    if has_template_gap(text) || matches!(text, "null" | "undefined") {
+        Some(unfilled())
     } else if [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')].into_iter().any(is_wrapped)
     {
         Some(fault(&codes::QUOTED_VALUE, "has quotes that are part of its value"))
@@ -140,36 +110,17 @@ fn bent(text: &str) -> Option<Diagnostic> {
     }
 }
 
+fn has_template_gap(text: &str) -> bool {
+    text.contains('<') && (text.contains("<nil>") || text.contains("<no value>"))
+}
+
+fn unfilled() -> Diagnostic {
+    fault(&codes::UNFILLED_VALUE, "holds what a template prints for a missing value")
+}
+
 fn padded(text: &str) -> Option<Diagnostic> {
     let predicate = "starts or ends with whitespace or a line end";
     (js::trim(text) != text).then(|| fault(&codes::PADDED_SECRET, predicate))
-}
-
-/// `generator` is the command that makes a real value, if the operator makes one up.
-fn placeholder(generator: Option<&str>, text: &str) -> Option<Diagnostic> {
-    let text = js::trim(text).to_ascii_lowercase();
-    let words = || text.split(|c: char| !c.is_ascii_alphanumeric());
-    let is_marker = |word: &str| {
-        matches!(word, "changeme" | "changeit" | "replaceme" | "placeholder")
-            || (word.len() > 2 && word.bytes().all(|b| b == b'x'))
-    };
-    let is_request = |pair| matches!(pair, ("change" | "replace", "me" | "this" | "with"));
-    // A long key can hold a short word by chance, so those count only near the start.
-    let is_placeholder = words().take(3).any(is_marker)
-        || words().take(2).any(|word| matches!(word, "your" | "todo" | "dummy" | "example"))
-            && !text.contains("://")
-        || words().zip(words().skip(1)).any(is_request)
-        || (text.starts_with('<') && text.ends_with('>'))
-        || text.ends_with("...");
-    is_placeholder.then(|| {
-        let warning = fault(&codes::PLACEHOLDER_SECRET, "is a placeholder, not a real secret");
-        match generator {
-            Some(command) => {
-                warning.with_hint(format!("replace it with the output of `{command}`"))
-            }
-            None => warning,
-        }
-    })
 }
 
 fn unusable(name: &str, text: &str) -> Option<Diagnostic> {

@@ -7,6 +7,8 @@ use crate::codes;
 
 const CACHED_INPUT: &str = "cachedInputMicrosPerMillionTokens";
 const INPUT: &str = "inputMicrosPerMillionTokens";
+/// A cached rate can be so small that it stays below `IMPLAUSIBLE_RATE` when it is multiplied again.
+const IMPLAUSIBLE_CACHE_FACTOR: u64 = 101;
 const MARGIN: &str = "marginBps";
 const OUTPUT: &str = "outputMicrosPerMillionTokens";
 const DEFAULT: &str = "default";
@@ -72,6 +74,8 @@ pub(crate) fn rates(node: Node<'_>) -> Read<Rates> {
         node.flag(&codes::PRICE_IN_DOLLARS, "has a rate that looks like dollars, not micros");
     } else if rates.highest() >= IMPLAUSIBLE_RATE {
         node.flag(&codes::PRICE_TOO_HIGH, "has a rate of $10,000 or more for a million tokens");
+    } else if rates.input > 0 && rates.cached_or_input() / rates.input >= IMPLAUSIBLE_CACHE_FACTOR {
+        node.flag(&codes::PRICE_TOO_HIGH, "has a cached rate of over 100 times its input rate");
     }
     Ok(rates)
 }
