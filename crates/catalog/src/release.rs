@@ -1,8 +1,8 @@
 //! How a catalog differs between releases.
 
-use opengeni_contracts::{Release, Word};
+use opengeni_contracts::{Keyword, Release, Word};
 
-use crate::{Connection, ProviderKind};
+use crate::{Catalog, Connection, ProviderKind};
 
 /// What a release's catalog does.
 #[derive(Debug)]
@@ -49,6 +49,16 @@ pub(crate) const fn features(release: Release) -> &'static Features {
             codex_needs_key: false,
             hides_providers: true,
         },
+    }
+}
+
+impl Catalog {
+    /// The later release that has the connection whose prefix `model` starts with, if this one lacks it.
+    pub fn later_release_with(&self, model: &str) -> Option<Release> {
+        let has_it = |release: &Release| {
+            features(*release).connections.iter().any(|it| model.starts_with(it.model_prefix()))
+        };
+        Release::ALL.iter().copied().find(has_it).filter(|first| !self.release().includes(*first))
     }
 }
 

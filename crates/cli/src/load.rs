@@ -4,6 +4,7 @@ use opengeni_config::catalog::Latency;
 use opengeni_config::input::Keyword;
 use opengeni_config::input::text::{near_miss, quote};
 use opengeni_config::{Diagnostic, Env, Release, Severity};
+use opengeni_deploy::codes::WORKLOADS_DISAGREE;
 use opengeni_deploy::{Deployment, Finding, Workload};
 
 use crate::options::Options;
@@ -25,18 +26,32 @@ pub(crate) fn own_release() -> Env {
 
 /// The release that the inputs choose, for a command that needs nothing else of them.
 pub(crate) fn release(options: &Options) -> anyhow::Result<Release> {
-    let deployment = deployment(options)?;
+    Ok(known_release(&deployment(options)?)?)
+}
+
+/// Refuses to go on under the default where another release was named.
+pub(crate) fn known_release(deployment: &Deployment) -> Result<Release, Fault> {
     let mut diagnostics = deployment.findings().sorted().into_iter().map(Finding::diagnostic);
     let is_about_it =
         |it: &&Diagnostic| it.variables().first().is_some_and(|it| it == Release::VARIABLE);
     match diagnostics.find(is_about_it).filter(|it| it.severity() == Severity::Error) {
-        Some(error) => Err(Fault::of(error.message()).into()),
+        Some(error) => Err(Fault::of(error.message())),
         None => Ok(deployment.first().config().release()),
     }
 }
 
+/// Whom a command's answer is about.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// It describes one workload, and says which.
+    Workload,
+    /// It passes for the whole deployment, so every worker must agree with the API.
+    Deployment,
+}
+
 /// Runs `command` if the configuration loads, and otherwise reports as `check` does.
 pub(crate) fn with_workload(
+    scope: Scope,
     options: &Options,
     out: &mut Output,
     command: impl FnOnce(&Workload, &mut Output) -> anyhow::Result<Verdict>,
@@ -46,6 +61,14 @@ pub(crate) fn with_workload(
         let mut stderr = Output::stderr();
         report::findings(&deployment, false, if out.is_json() { out } else { &mut stderr })?;
         return Ok(Verdict::Faulty);
+    }
+    let mut diagnostics = deployment.findings().sorted().into_iter().map(Finding::diagnostic);
+    // The other disagreement, which names a variable, is over the encryption key.
+    let is_over_models =
+        |it: &Diagnostic| it.code() == &WORKLOADS_DISAGREE && it.variables().is_empty();
+    if scope == Scope::Deployment && diagnostics.any(is_over_models) {
+        let message = "the API and a worker have different models or prices, as `opengeni-config check` shows; pick one with --workload";
+        return Err(Fault::of(message).into());
     }
     mention_the_rest(&deployment);
     if let Some(source) = deployment.first().unseen_source() {
@@ -90,7 +113,12 @@ pub(crate) fn ensure_latency(latency: Latency, release: Release) -> Result<(), F
 }
 
 pub(crate) fn unknown_model(workload: &Workload, name: &str) -> Fault {
-    let models = workload.config().catalog().for_turns().models().iter();
+    let catalog = workload.config().catalog().for_turns();
+    if let Some(since) = catalog.later_release_with(name) {
+        let subject = format!("the model {}", quote(name));
+        return Fault::of(report::other_release(&subject, since, catalog.release()));
+    }
+    let models = catalog.models().iter();
     let names = models.flat_map(|model| model.names().map(move |id| workload.show_name(model, id)));
     let help = match near_miss(name, names) {
         Some(meant) => format!("did you mean {}?", quote(meant)),

@@ -8,11 +8,12 @@ use opengeni_config::input::{Map, Set};
 use opengeni_config::settings::names::OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY;
 use opengeni_config::{Diagnostic, Env, policy};
 
-use crate::codes::WORKLOADS_DISAGREE;
+use crate::codes::{UNKNOWN_VALUE, WORKLOADS_DISAGREE};
 use crate::error::InputError;
 use crate::findings::Findings;
 use crate::inputs::Inputs;
 use crate::loaded::Loaded;
+use crate::origin::StoreName;
 use crate::release;
 use crate::workload::Workload;
 
@@ -68,7 +69,15 @@ impl Deployment {
         if !findings.has_errors() {
             compare(&workloads, &mut findings);
         }
-        Ok(Self { workloads, findings })
+        let mut deployment = Self { workloads, findings };
+        if let Some([one, other]) = deployment.secrets_taken_for_one() {
+            let predicate = format!("the env files stand in for both {one} and {other}");
+            let note = Diagnostic::new(&UNKNOWN_VALUE, [], predicate).with_hint(
+                "if the two differ, check each workload with --workload and its own file",
+            );
+            deployment.findings.add(note, Vec::new(), None);
+        }
+        Ok(deployment)
     }
 
     /// The API, where there is a choice.
@@ -84,6 +93,14 @@ impl Deployment {
     /// All that is wrong or worth a note.
     pub fn findings(&self) -> &Findings {
         &self.findings
+    }
+
+    /// The first two Secrets that the same env files stand in for, if there are several.
+    pub(crate) fn secrets_taken_for_one(&self) -> Option<[&StoreName; 2]> {
+        let mut secrets =
+            self.workloads.iter().filter_map(|it| it.environment.stand_in.secret.as_ref());
+        let first = secrets.next()?;
+        Some([first, secrets.find(|other| *other != first)?])
     }
 }
 

@@ -8,7 +8,7 @@ use opengeni_config::{Diagnostic, Env};
 
 use crate::codes;
 use crate::findings::Findings;
-use crate::origin::{Origin, Unknown, Unseen, Value, is_secret_name};
+use crate::origin::{Origin, StandIn, Unknown, Unseen, Value, is_secret_name};
 use crate::source::Place;
 
 /// A longer value is told from others by its address, so that sharing it costs no hashing.
@@ -23,6 +23,7 @@ pub(crate) struct Environment {
     pub(crate) has_unreadable_source: bool,
     /// The names that other values refer to.
     pub(crate) referenced: Set<Arc<str>>,
+    pub(crate) stand_in: StandIn,
 }
 
 /// What a manifest says of the workload that has an environment.
@@ -48,6 +49,7 @@ struct Entry {
 pub(crate) struct Fingerprint {
     entries: Vec<(Arc<str>, Identity, bool, usize)>,
     unseen: Vec<Unseen>,
+    stand_in: StandIn,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -193,7 +195,11 @@ impl Environment {
             };
             (Arc::clone(name), identity, self.is_masked(name), entry.overridden)
         });
-        Fingerprint { entries: entries.collect(), unseen: self.unseen.clone() }
+        Fingerprint {
+            entries: entries.collect(),
+            unseen: self.unseen.clone(),
+            stand_in: self.stand_in.clone(),
+        }
     }
 }
 

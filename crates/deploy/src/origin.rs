@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use opengeni_config::input::Code;
 use opengeni_config::input::text::{is_identifier, quote};
 use opengeni_config::settings::{Kind, Variable};
 
@@ -94,11 +95,38 @@ pub(crate) struct Origin {
     pub(crate) embeds_secret: bool,
     /// Whether Kubernetes adds it for a Service.
     pub(crate) is_service_link: bool,
+    pub(crate) unclear: Option<Arc<Unclear>>,
+}
+
+/// A value in an env file that its readers may not take as it seems to be meant.
+pub(crate) struct Unclear {
+    /// As it stands in the file. It can hold a secret.
+    pub(crate) written: Box<str>,
+    /// That of its warning.
+    pub(crate) code: &'static Code,
+    /// What is wrong and how to fix it, if that would also explain an error about the variable.
+    pub(crate) cause: Option<String>,
+}
+
+/// What the env files stand in for in one container.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct StandIn {
+    /// The Secret of its `envFrom`.
+    pub(crate) secret: Option<StoreName>,
+    /// The key that each variable refers to, where the files have it only by the variable's name.
+    pub(crate) keys: BTreeMap<String, String>,
 }
 
 impl Origin {
     pub(crate) fn at(place: Place) -> Self {
-        Self { place, store: None, syntax: None, embeds_secret: false, is_service_link: false }
+        Self {
+            place,
+            store: None,
+            syntax: None,
+            embeds_secret: false,
+            is_service_link: false,
+            unclear: None,
+        }
     }
 
     /// The place, with a label that starts with `what`.

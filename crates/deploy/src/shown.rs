@@ -3,7 +3,7 @@
 use opengeni_config::catalog::{Catalog, Model};
 use opengeni_config::pricing::Schedule;
 use opengeni_config::settings::names::*;
-use opengeni_config::settings::{Value as Setting, Variable};
+use opengeni_config::settings::{Kind, Value as Setting, Variable};
 use opengeni_config::{Config, Env, Secret, UrlText};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -39,7 +39,10 @@ impl Workload {
         };
         let value = if self.is_rejected(name) {
             json!("<invalid>")
-        } else if self.is_masked(name) || repeats_a_secret(name, self.env()) {
+        } else if self.is_masked(name)
+            || repeats_a_secret(name, self.env())
+            || may_hold_an_assignment(variable, self.env())
+        {
             json!(Secret::MASK)
         } else {
             match self.config().settings().get(variable.name) {
@@ -49,7 +52,7 @@ impl Workload {
                 {
                     json!("<not a URL>")
                 }
-                _ => with_redacted_keys(effective(self.config(), variable)),
+                _ => with_redacted_urls(effective(self.config(), variable)),
             }
         };
         let alias = if name == variable.name { String::new() } else { format!(", as {name}") };
@@ -63,12 +66,38 @@ fn repeats_a_secret(name: &str, env: &Env) -> bool {
     secrets.any(|(_, secret)| env.get(name) == Some(secret))
 }
 
-/// A table's key is any text, so it can be a URL with a login.
-fn with_redacted_keys(value: Value) -> Value {
-    let Value::Object(table) = value else { return value };
-    let redact =
-        |key: String| if key.contains("://") { UrlText::from(&*key).redacted() } else { key };
-    table.into_iter().map(|(key, value)| (redact(key), value)).collect()
+/// A warning needs more evidence than this, but a name or a list has no need of a `=`.
+fn may_hold_an_assignment(variable: &Variable, env: &Env) -> bool {
+    let is_prose = [OPENGENI_AGENT_INSTRUCTIONS_TEMPLATE, OPENGENI_CORS_ALLOW_ORIGIN_REGEX]
+        .contains(&variable.name);
+    let has_one = |(_, text): (&str, &str)| text.trim_end_matches('=').contains('=');
+    matches!(variable.kind, Kind::Text | Kind::List)
+        && !is_prose
+        && variable.find(env).is_some_and(has_one)
+}
+
+/// Any text can be a URL with a login, even a table's key.
+fn with_redacted_urls(value: Value) -> Value {
+    match value {
+        Value::String(text) => show_text(&text).into(),
+        Value::Array(items) => items.into_iter().map(with_redacted_urls).collect(),
+        Value::Object(table) => {
+            let key =
+                |key: String| if key.contains("://") { UrlText::from(key).redacted() } else { key };
+            table.into_iter().map(|(name, value)| (key(name), with_redacted_urls(value))).collect()
+        }
+        other => other,
+    }
+}
+
+/// `text`, with any URL in it that has a login redacted.
+pub fn show_text(text: &str) -> String {
+    let word = |word: &str| {
+        let (url, space) = word.split_at(word.trim_end().len());
+        let has_login = url.split_once("://").is_some_and(|(_, rest)| rest.contains('@'));
+        if has_login { UrlText::from(url).redacted() + space } else { word.to_owned() }
+    };
+    text.split_inclusive(char::is_whitespace).map(word).collect()
 }
 
 /// The settings hold the registry and the price tables as text, so those come from their readers.

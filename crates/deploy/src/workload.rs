@@ -3,20 +3,16 @@
 use std::fmt;
 use std::sync::Arc;
 
-use opengeni_config::codes::{QUOTED_VALUE, SWALLOWED_ASSIGNMENT, UNKNOWN_VARIABLE};
-use opengeni_config::input::codes::INVALID_JSON;
-use opengeni_config::input::{Role, Set};
+use opengeni_config::input::Set;
 use opengeni_config::settings::EncryptionKey;
-use opengeni_config::settings::names::OPENGENI_MODEL_PROVIDERS_JSON;
-use opengeni_config::{Config, Diagnostic, Env, Severity};
+use opengeni_config::{Config, Env};
 
-use crate::codes::{ENV_AMBIGUOUS, UNKNOWN_VALUE};
-use crate::env_file::EnvSyntax;
 use crate::environment::Environment;
 use crate::findings::Findings;
 use crate::loaded::Loaded;
-use crate::origin::{Unseen, Value, is_secret_name};
-use crate::release::{ReleaseChoice, with_flag_in_hint};
+use crate::origin::{Unseen, Value};
+use crate::release::ReleaseChoice;
+use crate::restate;
 
 /// A process of the deployment: a container of a manifest, or the one that env files describe.
 pub struct Workload {
@@ -34,25 +30,7 @@ impl Workload {
         release_choice: ReleaseChoice,
         findings: &mut Findings,
     ) -> Self {
-        let mut rejected = Set::default();
-        for diagnostic in loaded.diagnostics.iter().filter(|it| !is_echo(it, &environment)) {
-            let diagnostic = as_unknown(diagnostic, &environment)
-                .unwrap_or_else(|| with_flag_in_hint(with_fitting_hint(diagnostic, &environment)));
-            let is_swallowed = diagnostic.code() == &SWALLOWED_ASSIGNMENT;
-            if let Some(name) = diagnostic.variables_in(Role::Faulty).next()
-                && (is_swallowed || diagnostic.severity() == Severity::Error)
-            {
-                rejected.insert(name.to_owned());
-                // The lost line end is the one fault, whatever else its line looked like.
-                if let Some(origin) =
-                    environment.origin(name).filter(|_| loaded.swallowing.contains(name))
-                {
-                    findings.withdraw(&[&ENV_AMBIGUOUS, &SWALLOWED_ASSIGNMENT], &origin.place);
-                }
-            }
-            environment.flag(diagnostic, findings);
-        }
-        findings.omit(loaded.omitted);
+        let rejected = restate::report(&loaded, &environment, findings);
         Self { environment, loaded, release_choice, rejected }
     }
 
@@ -146,66 +124,4 @@ impl fmt::Debug for Workload {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Workload").field("name", &self.name()).finish_non_exhaustive()
     }
-}
-
-/// Whether a finding only follows from what the settings could not know of the files.
-fn is_echo(diagnostic: &Diagnostic, environment: &Environment) -> bool {
-    let is_unreadable = |name: &str| environment.value(name) == Some(&Value::Unreadable);
-    let is_in_use = |name: &str| {
-        let registry = environment.value(OPENGENI_MODEL_PROVIDERS_JSON);
-        let is_registry_hidden = registry.is_some_and(|it| it.text().is_none());
-        // A suggestion means that it is nearly a setting, which a provider's key is not.
-        let may_be_a_key = is_secret_name(name) && diagnostic.hint() == UNKNOWN_VARIABLE.hint;
-        environment.referenced.contains(name) || (is_registry_hidden && may_be_a_key)
-    };
-    let mut variables = diagnostic.variables().iter().map(String::as_str);
-    (diagnostic.is_unmet() && environment.has_unreadable_source)
-        || variables.any(|it| {
-            is_unreadable(it) || (diagnostic.code() == &UNKNOWN_VARIABLE && is_in_use(it))
-        })
-}
-
-/// A finding is only a guess if it rests on a value that the manifest does not show.
-fn as_unknown(diagnostic: &Diagnostic, environment: &Environment) -> Option<Diagnostic> {
-    if let Some(note) = diagnostic.variables().iter().find_map(|it| environment.note_if_unknown(it))
-    {
-        return Some(note);
-    }
-    let is_link = |name: &&str| environment.origin(name).is_some_and(|it| it.is_service_link);
-    let links = diagnostic.variables_in(Role::Faulty).filter(is_link);
-    let mut wanted = diagnostic.variables_in(Role::Wanted).chain(links).peekable();
-    let (name, subject, source) = if wanted.peek().is_none() && diagnostic.is_unmet() {
-        (None, "a provider's key is", environment.unseen_source()?)
-    } else {
-        wanted.find_map(|name| Some((Some(name), "is", environment.may_supply(name)?)))?
-    };
-    let note = Diagnostic::unmet(
-        &UNKNOWN_VALUE,
-        name,
-        format!("{subject} unknown: {source} may supply it"),
-    );
-    Some(note.with_hint(format!("if it does not, {}", diagnostic.message())))
-}
-
-/// Only a shell removes quotes, so advice to add them would corrupt any other value.
-fn with_fitting_hint(diagnostic: &Diagnostic, environment: &Environment) -> Diagnostic {
-    let hint = || {
-        let name = diagnostic.variables_in(Role::Faulty).next()?;
-        let syntax = environment.origin(name)?.syntax;
-        let is_quoted = environment.value(name)?.text()?.starts_with(['"', '\'']);
-        let is_refused =
-            diagnostic.severity() == Severity::Error || diagnostic.code() == &QUOTED_VALUE;
-        match syntax {
-            Some(EnvSyntax::Shell) => None,
-            Some(EnvSyntax::Literal) if is_quoted && is_refused => Some(
-                "remove the quotes, which kubectl and docker keep; if a shell reads this file, pass `--env-syntax shell`",
-            ),
-            _ if diagnostic.hint() != INVALID_JSON.hint => None,
-            None if is_quoted => Some("remove the quotes that are inside the YAML string"),
-            _ => Some(
-                "use double quotes in the JSON and no trailing commas, and put no quotes around it",
-            ),
-        }
-    };
-    hint().into_iter().fold(diagnostic.clone(), Diagnostic::with_hint)
 }

@@ -1,6 +1,6 @@
 use opengeni_config::input::text::escape;
 use opengeni_config::{Release, Severity};
-use opengeni_deploy::{Finding, Findings};
+use opengeni_deploy::{Finding, Findings, ReleaseChoice};
 
 use crate::options::{FileArguments, Options};
 use crate::output::{Output, say};
@@ -38,10 +38,12 @@ pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::R
         } else {
             " To check an env file or a manifest, name it: `opengeni-config check FILE`."
         };
+        let is_named = deployment.first().release_choice() == ReleaseChoice::Variable;
+        let other = if is_named { " other" } else { "" };
         out.wrapped(
             "",
             0,
-            &format!("No OPENGENI_ variable is set, so these are the defaults.{advice}"),
+            &format!("No{other} OPENGENI_ variable is set, so these are the defaults.{advice}"),
         );
     }
     Ok(Verdict::of(ok))

@@ -13,7 +13,7 @@ mod temporal;
 
 use anyhow::ensure;
 
-use crate::load::{self, with_workload};
+use crate::load::{self, Scope, with_workload};
 use crate::options::Options;
 use crate::output::{Format, Output};
 use crate::verdict::Verdict;
@@ -66,14 +66,14 @@ impl Command {
             Self::Show(args) => show::run(&args, options, out),
             Self::Explain(args) => explain::run(&args, load::release(options)?, out),
             Self::Models(args) => {
-                with_workload(options, out, |it, out| models::run(&args, it, out))
+                with_workload(Scope::Workload, options, out, |it, out| models::run(&args, it, out))
             }
-            Self::Cost(args) => {
-                with_workload(options, out, |it, out| cost::run(&args, it, options, out))
-            }
-            Self::Policy(command) => {
-                with_workload(options, out, |it, out| policy::run(&command, it, options, out))
-            }
+            Self::Cost(args) => with_workload(Scope::Deployment, options, out, |it, out| {
+                cost::run(&args, it, options, out)
+            }),
+            Self::Policy(command) => with_workload(Scope::Deployment, options, out, |it, out| {
+                policy::run(&command, it, options, out)
+            }),
             Self::Diff(args) => diff::run(&args, options, out),
             Self::Prices(command) => prices::run(&command, options, out),
             Self::Temporal(temporal::Command::Ping) => temporal::ping(options, out),

@@ -4,7 +4,7 @@ use opengeni_config::catalog::{Latency, Model, Tariff};
 use opengeni_config::contracts::Capabilities;
 use opengeni_config::input::text::escape;
 use opengeni_config::pricing::{Micros, Rates, Schedule};
-use opengeni_deploy::Workload;
+use opengeni_deploy::{Workload, show_text};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -136,7 +136,7 @@ fn describe(model: &Model, workload: &Workload, out: &mut Output) {
         ("gateway route", model.gateway_route().map(|route| route.only.join(", then "))),
         ("base URL", base_url.or_else(|| Some("the provider's own".to_owned()))),
         ("headers", Some(or_none(list(provider.headers().map(|(name, _)| name))))),
-        ("query", Some(or_none(list(provider.query().map(|(name, _)| name))))),
+        ("query", Some(or_none(list(provider.query().map(|(name, _)| show_text(name)))))),
         ("credential", Some(format!("{} ({})", credential.kind(), credential.mechanism()))),
         (
             "billing",

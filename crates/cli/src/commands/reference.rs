@@ -1,9 +1,10 @@
 //! Commands that print what is declared, for one release.
 
 use anyhow::Context;
-use opengeni_config::settings::{Release, Section};
+use opengeni_config::settings::{Release, Section, Variable};
 
 use crate::output::{Output, list, say};
+use crate::report::other_release;
 use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
@@ -22,6 +23,10 @@ pub(crate) fn schema(
         None => out.json(&schemas)?,
         Some(name) => {
             let choices = || {
+                let later = Variable::named(name).filter(|it| !it.is_in(release));
+                if let Some(other) = later.and_then(|it| it.releases().next_back()) {
+                    return other_release(name, other, release);
+                }
                 format!("in release {release}, only these have a schema: {}", list(schemas.keys()))
             };
             out.json(schemas.get(name).with_context(choices)?)?;

@@ -20,7 +20,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::Result<Verdict> {
     let deployment = load::deployment(options)?;
-    let release = deployment.first().config().release();
+    let release = load::known_release(&deployment)?;
     let shown = |variables: &'static [Variable]| {
         let all = variables
             .iter()

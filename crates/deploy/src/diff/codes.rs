@@ -14,8 +14,9 @@ opengeni_config::input::codes! {
     /// another under the real values.
     UNSEEN_MODELS = Error("unseen-models", "pass the missing values with --env-file");
 
-    /// A line that accepted turns or stored data depend on has no one reading, and is not the same on
-    /// both sides of a `diff`. The service may get another value than the one that was compared.
+    /// A line of an env file has no one reading, and is not the same on both sides of a `diff`. It
+    /// has a setting that accepted turns or stored data depend on, or it can change how one is read.
+    /// The service may get another value than the one that was compared.
     UNCLEAR_LINE = Error("unclear-line", "`opengeni-config check` on that side says how to write the line");
 
     /// The chart's version changes, and does not say which release of OpenGeni each side runs.

@@ -1,7 +1,6 @@
 //! The reasons for which a change that breaks nothing visible may still not be safe.
 
-use opengeni_config::catalog::{DigestInput, Reach};
-use opengeni_config::codes::SWALLOWED_ASSIGNMENT;
+use opengeni_config::catalog::Reach;
 use opengeni_config::contracts::Id;
 use opengeni_config::input::text::quote;
 use opengeni_config::input::{Keyword, Map, Set};
@@ -13,10 +12,9 @@ use opengeni_config::{Diagnostic, Release};
 use super::codes::*;
 use super::comparison::{Comparison, Input};
 use super::pairs::Pair;
-use super::value::{Value, digest_input};
-use super::{errors, stand_ins};
+use super::value::{Value, vital_settings};
+use super::{errors, stand_ins, unclear_lines};
 use crate::ReleaseChoice;
-use crate::codes::{ENV_AMBIGUOUS, ENV_UNSET_REFERENCE};
 use crate::deployment::Deployment;
 use crate::findings::Finding;
 use crate::workload::Workload;
@@ -40,13 +38,7 @@ impl Doubts {
         if has_worker(old) && !has_worker(new) {
             found.insert(Diagnostic::new(&NO_WORKER, [], "the new side has no worker left"));
         }
-        let [before, after] = [old, new].map(unclear_lines);
-        for (side, lines, others) in [("old", &before, &after), ("new", &after, &before)] {
-            for (diagnostic, _) in lines.difference(others) {
-                let predicate = format!("on the {side} side, {}", diagnostic.message());
-                found.insert(Diagnostic::new(&UNCLEAR_LINE, [], predicate));
-            }
-        }
+        found.extend(unclear_lines::that_differ(old, new));
         Self { found, ..Self::default() }
     }
 
@@ -63,6 +55,35 @@ impl Doubts {
         // Nothing is stored yet where there was no key.
         if old != Value::default() {
             self.of_sources(ENCRYPTION_KEY, &old, &new, pair);
+        }
+    }
+
+    /// One env file that answers for two sources says nothing of how those differ.
+    /// `is_for_several` is whether a side's files stand in for more than one Secret.
+    pub(super) fn of_env_files(&mut self, pair: Pair<'_>, is_for_several: bool) {
+        let [old, new] = pair.both().map(|it| &it.environment);
+        let secrets = old.stand_in.secret.as_ref().zip(new.stand_in.secret.as_ref());
+        if let Some((before, after)) = secrets.filter(|(old, new)| is_for_several && old != new) {
+            let name = pair.to.name().unwrap_or_default();
+            let predicate = format!(
+                "{name} moves from {before} to {after}, and its env files stand in for another Secret too"
+            );
+            let hint = "compare it alone: pass --workload, --old-env-file and --new-env-file";
+            self.found.insert(Diagnostic::new(&UNSEEN_CHANGE, [], predicate).with_hint(hint));
+        }
+        for variable in vital_settings() {
+            let [before, after] = [old, new]
+                .map(|it| Some((it.stand_in.keys.get(variable)?, &it.origin(variable)?.place)));
+            if let (Some((before, line)), Some((after, same))) = (before, after)
+                && before != after
+                && line == same
+            {
+                let [before, after] = [before, after].map(|key| quote(key));
+                let cause = format!(
+                    "comes from the key {before} before the change, and from {after} after it"
+                );
+                self.by_cause.entry(cause).or_default().insert(variable);
+            }
         }
     }
 
@@ -164,27 +185,6 @@ fn only_adds_models(Input { setting, from, to }: &Input<'_>, new: &Workload) -> 
     let is_true = new.config().settings().get(setting.variable) == Some(Setting::Json(true.into()));
     let is_on = to.text.is_some() && to.unseen.is_empty() && (setting.only_if_set || is_true);
     setting.reach == Reach::Connection && (is_on || *from == Value::default())
-}
-
-/// The warnings that a line which matters here may reach the service otherwise than it was read,
-/// each with the text that was read.
-fn unclear_lines(side: &Deployment) -> Set<(&Diagnostic, Option<&str>)> {
-    let codes = [&ENV_AMBIGUOUS, &ENV_UNSET_REFERENCE, &SWALLOWED_ASSIGNMENT];
-    let names = || DigestInput::ALL.iter().map(|input| input.variable).chain([ENCRYPTION_KEY]);
-    let env = side.first().env();
-    let diagnostics = side.findings().sorted().into_iter().map(Finding::diagnostic);
-    diagnostics
-        .filter(|diagnostic| codes.contains(&diagnostic.code()))
-        .filter_map(|diagnostic| {
-            let Some(name) = diagnostic.variables().first() else {
-                return names().any(|name| env.get(name).is_some()).then_some((diagnostic, None));
-            };
-            let text = env.get(name);
-            let has_swallowed = text.is_some_and(|text| names().any(|name| text.contains(name)));
-            let matters = digest_input(name).is_some() || name == ENCRYPTION_KEY || has_swallowed;
-            matters.then_some((diagnostic, text))
-        })
-        .collect()
 }
 
 /// Follows the name of the first of `count` settings.

@@ -22,6 +22,7 @@ mod models;
 mod pairs;
 mod settings;
 mod stand_ins;
+mod unclear_lines;
 mod upgrade;
 mod value;
 
@@ -50,7 +51,7 @@ pub enum Verdict {
     Safe,
     /// Turns would fail, stored data would be lost, or the new side does not load.
     Breaks,
-    /// Nothing that can be seen breaks, but the answer depends on something that cannot be seen.
+    /// Nothing is sure to break, but the answer depends on something that cannot be seen.
     CannotTell,
 }
 
@@ -112,7 +113,9 @@ impl Diff {
         for comparison in &handovers {
             doubts.of_agreement(comparison, &edited);
         }
+        let is_for_several = [old, new].iter().any(|side| side.secrets_taken_for_one().is_some());
         for &pair in &pairs.successions {
+            doubts.of_env_files(pair, is_for_several);
             doubts.of_encryption_key(pair);
             doubts.of_release(pair);
         }
@@ -149,7 +152,11 @@ impl Diff {
     }
 
     fn judge(&self) -> Verdict {
-        let fails_turns = !self.breaking.is_empty() || !self.disagreements.is_empty();
+        // Where a release is a guess, so are the models that it breaks.
+        let is_guess = self.old_release != self.new_release
+            && self.doubts.iter().any(|it| it.diagnostic().code() == &codes::UNKNOWN_UPGRADE);
+        let fails_turns =
+            (!self.breaking.is_empty() && !is_guess) || !self.disagreements.is_empty();
         let loses_data = self.loses_encryption_key || self.splits_encryption_key;
         if fails_turns || loses_data || !self.diagnostics.is_empty() {
             Verdict::Breaks

@@ -3,6 +3,7 @@
 use opengeni_config::Release;
 use opengeni_config::catalog::DigestInput;
 use opengeni_config::settings::Variable;
+use opengeni_config::settings::names::OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY;
 
 use crate::origin::Revision;
 use crate::workload::Workload;
@@ -82,4 +83,12 @@ impl<'a> Value<'a> {
 /// As [`DigestInput::named`], by a setting's fallback names too.
 pub(super) fn digest_input(name: &str) -> Option<DigestInput> {
     DigestInput::named(Variable::named(name)?.name)
+}
+
+/// The settings that accepted turns or stored data depend on.
+pub(super) fn vital_settings() -> impl Iterator<Item = &'static str> {
+    DigestInput::ALL
+        .iter()
+        .map(|input| input.variable)
+        .chain([OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY])
 }

@@ -10,6 +10,7 @@ use crate::origin::{Value, has_pod_reference, is_kubernetes_name};
 
 /// The buffer of Go's line scanner. kubectl stops at a line that fills it, and reports nothing.
 const LINE_BUFFER_BYTES: usize = 64 << 10;
+const LONGEST_KEY: usize = 253;
 
 pub(super) fn read(reader: &mut Reader<'_>, text: &str) -> Result<(), InputError> {
     for (index, whole) in text.split('\n').enumerate() {
@@ -26,7 +27,7 @@ pub(super) fn read(reader: &mut Reader<'_>, text: &str) -> Result<(), InputError
             _ if line.is_empty() => {}
             _ if line.starts_with('#') => reader.review_comment(line),
             Some((name, value)) => assignment(reader, name, value)?,
-            None if is_identifier(line) && line.contains('_') => bare_name(reader, line)?,
+            None if is_bare_name(line) => bare_name(reader, line)?,
             None => reader.stray_line("write NAME=value on one line: kubectl joins no lines"),
         }
     }
@@ -49,6 +50,8 @@ fn assignment(reader: &mut Reader<'_>, written: &str, value: &str) -> Result<(),
             "has a space before its `=`, which kubectl refuses",
             "remove the spaces around the `=`",
         ))
+    } else if name.len() > LONGEST_KEY {
+        Some(("has a name of over 253 characters, which kubectl refuses", "shorten the name"))
     } else if reader.file.variables.contains_key(name) {
         Some(("is set twice, which kubectl refuses", "remove one of the two lines"))
     } else if value.contains('\0') {
@@ -62,9 +65,8 @@ fn assignment(reader: &mut Reader<'_>, written: &str, value: &str) -> Result<(),
     if let Some((predicate, hint)) = refusal {
         return reader.refuse(name, Fault::new(&ENV_SYNTAX, predicate, hint));
     }
-    let doubt = shell_habit(reader, value);
-    reader.review(name, value, doubt);
-    reader.assign(name, Value::Text(value.into()), false)
+    let assignment = reader.review(name, value, value, shell_habit(reader, value));
+    reader.insert(name, assignment)
 }
 
 /// Text that was written for a shell, and that kubectl keeps as it is.
@@ -88,8 +90,13 @@ fn shell_habit(reader: &Reader<'_>, value: &str) -> Option<Fault> {
     Some(Fault::new(&ENV_AMBIGUOUS, predicate, hint))
 }
 
+/// A stray line of a base64 key is a name to kubectl too, but is not what its author meant.
+fn is_bare_name(line: &str) -> bool {
+    is_identifier(line) && (line.contains('_') || line.bytes().all(|b| b.is_ascii_uppercase()))
+}
+
 fn bare_name(reader: &mut Reader<'_>, name: &str) -> Result<(), InputError> {
     let predicate = "has no `=`, so kubectl copies it from its own environment, or leaves it empty";
     reader.flag(name, Fault::new(&ENV_AMBIGUOUS, predicate, "write NAME=value"));
-    reader.assign(name, Value::unknown("the shell that runs kubectl", format!("${name}")), false)
+    reader.assign(name, Value::unknown("the shell that runs kubectl", format!("${name}")))
 }

@@ -12,10 +12,10 @@ use opengeni_config::codes::SWALLOWED_ASSIGNMENT;
 use opengeni_config::input::{Code, Map, Set};
 use opengeni_config::settings::{Swallowed, Variable};
 
-use crate::codes::ENV_SYNTAX;
+use crate::codes::{ENV_SYNTAX, ENV_UNSET_REFERENCE};
 use crate::error::InputError;
 use crate::findings::Findings;
-use crate::origin::{Origin, StoreName, Value};
+use crate::origin::{Origin, StoreName, Unclear, Value};
 use crate::source::Source;
 
 /// Linux gives a process about 2 MiB for all its variables, so no real file comes near this.
@@ -29,6 +29,13 @@ opengeni_config::input::keywords! {
         /// `kubectl create secret --from-env-file` and `docker run --env-file`, which take all
         /// that follows the `=`.
         Literal = "literal",
+    }
+}
+
+impl EnvSyntax {
+    /// Whether a value that was `written` unclearly can change how the lines after it are read.
+    pub(crate) fn may_reach_later_lines(self, written: &str) -> bool {
+        self == Self::Shell && !portable::stays_on_its_line(written)
     }
 }
 
@@ -46,6 +53,7 @@ struct Assignment {
     line: usize,
     /// Whether a reference copied a secret into it, directly or through other variables.
     embeds_secret: bool,
+    unclear: Option<Arc<Unclear>>,
 }
 
 impl EnvFile {
@@ -97,6 +105,7 @@ impl EnvFile {
             store: store.cloned(),
             syntax: Some(self.syntax),
             embeds_secret: assignment.embeds_secret,
+            unclear: assignment.unclear.clone(),
             ..Origin::at(self.source.place(assignment.line))
         }
     }
@@ -142,9 +151,16 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn assign(&mut self, name: &str, value: Value, embeds_secret: bool) -> Result<(), InputError> {
-        self.is_after_error = value == Value::Unreadable;
-        let assignment = Assignment { value, line: self.line, embeds_secret };
+    /// For a value that is not to be had as text.
+    fn assign(&mut self, name: &str, value: Value) -> Result<(), InputError> {
+        self.insert(
+            name,
+            Assignment { value, line: self.line, embeds_secret: false, unclear: None },
+        )
+    }
+
+    fn insert(&mut self, name: &str, assignment: Assignment) -> Result<(), InputError> {
+        self.is_after_error = assignment.value == Value::Unreadable;
         let is_new = self.file.variables.insert(name.into(), assignment).is_none();
         self.totals.variables += usize::from(is_new);
         if self.totals.variables > MAX_VARIABLES {
@@ -157,7 +173,7 @@ impl Reader<'_> {
     /// Reports an error, and leaves the variable without a value that rules could judge.
     fn refuse(&mut self, name: &str, fault: Fault) -> Result<(), InputError> {
         self.flag(name, fault);
-        self.assign(name, Value::Unreadable, false)
+        self.assign(name, Value::Unreadable)
     }
 
     /// A run of such lines, as in a pasted key, is one fault.
@@ -180,11 +196,29 @@ impl Reader<'_> {
 
     /// Reports a value's doubt, unless a lost line end explains it. The settings look for that in
     /// their own values, but nothing else reads those of other variables.
-    fn review(&mut self, name: &str, value: &str, doubt: Option<Fault>) {
+    fn review(
+        &mut self,
+        name: &str,
+        written: &str,
+        value: &str,
+        doubt: Option<Fault>,
+    ) -> Assignment {
         let swallowed = || Swallowed::all(value).find_map(|it| it.setting);
         let glued = Variable::named(name).is_none().then(swallowed).flatten();
-        if let Some(fault) = glued.map(|it| glued_fault(it, "value")).or(doubt) {
+        let unclear = glued.map(|it| glued_fault(it, "value")).or(doubt).map(|fault| {
+            // Otherwise a shell's line was read as it was meant, and an error in that is another fault.
+            let is_as_read =
+                self.file.syntax == EnvSyntax::Literal || fault.code == &ENV_UNSET_REFERENCE;
+            let cause = is_as_read.then(|| format!("its line {}; {}", fault.predicate, fault.hint));
+            let unclear = Unclear { written: written.into(), code: fault.code, cause };
             self.flag(name, fault);
+            Arc::new(unclear)
+        });
+        Assignment {
+            value: Value::Text(value.into()),
+            line: self.line,
+            embeds_secret: false,
+            unclear,
         }
     }
 

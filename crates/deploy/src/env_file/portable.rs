@@ -47,6 +47,12 @@ pub(super) fn is_default(text: &str) -> bool {
     text.chars().all(|c| c.is_ascii_alphanumeric() || PLAIN.contains(c))
 }
 
+/// Whether `text` surely ends with its line. After a stray quote, bracket or backslash, bash reads on
+/// or gives up on the file.
+pub(super) fn stays_on_its_line(text: &str) -> bool {
+    text.chars().all(|c| c.is_alphanumeric() || PLAIN.contains(c) || " \t#~$".contains(c))
+}
+
 /// Whether `text` can follow `$NAME`. Bun takes these two for the rest of the reference.
 pub(super) fn can_follow_a_reference(text: &str) -> bool {
     !text.starts_with('}') && !text.starts_with(":-")

@@ -9,7 +9,7 @@ use opengeni_config::input::{MAX_VALUE_BYTES, js};
 use opengeni_config::settings::Swallowed;
 
 use super::portable::{self, BLANKS};
-use super::{Fault, MAX_VARIABLES, Reader};
+use super::{Assignment, Fault, MAX_VARIABLES, Reader};
 use crate::codes::{ENV_AMBIGUOUS, ENV_DUPLICATE, ENV_SYNTAX, ENV_UNSET_REFERENCE};
 use crate::error::InputError;
 use crate::origin::{Value, is_secret_name};
@@ -115,13 +115,14 @@ fn assign(reader: &mut Reader<'_>, written: &Written<'_>) -> Result<(), InputErr
             .refuse(name, Fault::new(&TOO_LARGE, "is past the size limit", TOO_LARGE.hint));
     }
     if expansion.is_unreadable {
-        return reader.assign(name, Value::Unreadable, false);
+        return reader.assign(name, Value::Unreadable);
     }
 
-    let value = Value::Text(expansion.text.as_str().into());
     let earlier = reader.file.variables.get(name).filter(|it| it.value != Value::Unreadable);
     // Bun expands a name where it first stands, so even a repeat of the same value can differ.
-    if let Some(earlier) = earlier.filter(|it| it.value != value || body.contains('$')) {
+    if let Some(earlier) =
+        earlier.filter(|it| it.value.text() != Some(&expansion.text) || body.contains('$'))
+    {
         let predicate = format!("replaces the value that line {} gives it", earlier.line);
         reader.flag(name, Fault::new(&ENV_DUPLICATE, predicate, ENV_DUPLICATE.hint));
     }
@@ -129,9 +130,9 @@ fn assign(reader: &mut Reader<'_>, written: &Written<'_>) -> Result<(), InputErr
         let predicate = "is set after a reference took its default: Bun uses this value there too";
         Fault::new(&ENV_AMBIGUOUS, predicate, "write the finished value in place of that reference")
     });
-    reader.review(name, &expansion.text, written.doubt(&expansion).or(late));
+    let assignment = reader.review(name, body, &expansion.text, written.doubt(&expansion).or(late));
     reader.review_comment(trailer);
-    reader.assign(name, value, expansion.embeds_secret)
+    reader.insert(name, Assignment { embeds_secret: expansion.embeds_secret, ..assignment })
 }
 
 impl Written<'_> {

@@ -109,10 +109,9 @@ impl<'a> Pricer<'a> {
         }
         let Some(sharers) = self.upstream_ids.get(name) else {
             return named.ok_or_else(|| {
-                fault(
-                    &codes::UNKNOWN_MODEL,
-                    format!("the model {} is not in the catalog", quote(name)),
-                )
+                let message = format!("the model {} is not in the catalog", quote(name));
+                let hint = self.catalog.later_release_with(name).map(how_to_choose);
+                hint.into_iter().fold(fault(&codes::UNKNOWN_MODEL, message), Diagnostic::with_hint)
             });
         };
         let only = sharers.values().next().filter(|_| sharers.len() == 1);

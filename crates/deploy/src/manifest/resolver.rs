@@ -132,6 +132,7 @@ impl<'a, 'r> Resolver<'a, 'r> {
                 .try_for_each(|(key, it)| self.take(&format!("{prefix}{key}"), it, name));
         }
         if has_stand_in {
+            self.environment.stand_in.secret = Some(name.clone());
             return self.add_files(self.cluster.files, Some(name), prefix);
         }
         let (prefix, generator) = ((*prefix).to_owned(), self.generator(name));
@@ -198,13 +199,16 @@ impl<'a, 'r> Resolver<'a, 'r> {
             None => {
                 let stand_in =
                     |key| self.cluster.files.iter().rev().find_map(|it| it.get(key, name));
-                let (value, origin) =
-                    stand_in(key).or_else(|| stand_in(variable)).unwrap_or_else(|| {
-                        let source = (&name.name, self.generator(name).revision(key));
-                        let recipe =
-                            format!("{key:?} of {name} {source:?}, optional: {is_optional}");
-                        (Value::unknown(name, recipe), Origin::at(place))
-                    });
+                let by_name = || {
+                    let found = stand_in(variable)?;
+                    self.environment.stand_in.keys.insert(variable.to_owned(), key.to_owned());
+                    Some(found)
+                };
+                let (value, origin) = stand_in(key).or_else(by_name).unwrap_or_else(|| {
+                    let source = (&name.name, self.generator(name).revision(key));
+                    let recipe = format!("{key:?} of {name} {source:?}, optional: {is_optional}");
+                    (Value::unknown(name, recipe), Origin::at(place))
+                });
                 self.set(variable, value, origin)
             }
         }

@@ -25,7 +25,8 @@ impl PriceSource<'_> {
     ) -> Result<Import, ImportError> {
         let (_, provider) = find("provider", request.provider, &self.providers)?;
         let mut remarks = Remarks::default();
-        let in_use = if request.merge { registry::in_use(workload)? } else { Vec::new() };
+        let in_use =
+            if request.merge { registry::in_use(workload, request.base_url)? } else { Vec::new() };
         let present = present_entry(&in_use, request, provider)?.cloned();
         let given_url =
             request.base_url.or_else(|| chosen_url(present.as_ref()?, provider)).map(str::to_owned);

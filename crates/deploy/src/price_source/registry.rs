@@ -1,5 +1,6 @@
 //! The registry as JSON that keeps its order and every key, for an import to add to.
 
+use opengeni_config::UrlText;
 use opengeni_config::catalog::CREDENTIAL_KEYS;
 use opengeni_config::input::text::is_identifier;
 use opengeni_config::input::{Map, Set};
@@ -65,7 +66,11 @@ pub(super) fn upstream_id(model: &Object) -> Option<&str> {
 }
 
 /// The providers of the registry that `workload` uses, if all of it may be printed.
-pub(super) fn in_use(workload: &Workload) -> Result<Vec<Object>, ImportError> {
+/// `given_url` is one that the operator has just typed.
+pub(super) fn in_use(
+    workload: &Workload,
+    given_url: Option<&str>,
+) -> Result<Vec<Object>, ImportError> {
     let written = workload.env().non_blank(REGISTRY);
     let unseen = workload
         .supplier(REGISTRY)
@@ -80,7 +85,7 @@ pub(super) fn in_use(workload: &Workload) -> Result<Vec<Object>, ImportError> {
     let providers: Vec<Object> =
         serde_json::from_str(written).map_err(|_| ImportError::MalformedRegistry)?;
     for (index, provider) in providers.iter().enumerate() {
-        if let Some((key, fix)) = inline_secret(provider, workload) {
+        if let Some((key, fix)) = inline_secret(provider, workload, given_url) {
             return Err(ImportError::InlineSecret { pointer: format!("/{index}{key}"), fix });
         }
     }
@@ -88,7 +93,11 @@ pub(super) fn in_use(workload: &Workload) -> Result<Vec<Object>, ImportError> {
 }
 
 /// Where `provider` has a secret, and what to do about it.
-fn inline_secret(provider: &Object, workload: &Workload) -> Option<(&'static str, &'static str)> {
+fn inline_secret(
+    provider: &Object,
+    workload: &Workload,
+    given_url: Option<&str>,
+) -> Option<(&'static str, &'static str)> {
     // People put the key itself where the name of its variable belongs.
     let is_name = |name: &str| {
         name.is_empty()
@@ -112,6 +121,12 @@ fn inline_secret(provider: &Object, workload: &Workload) -> Option<(&'static str
             text(provider, "apiKeyEnv").is_some_and(|name| !is_name(name)),
             "/apiKeyEnv",
             "write the name of a variable there, such as NORTH_API_KEY",
+        ),
+        (
+            text(provider, "baseUrl")
+                .is_some_and(|url| Some(url) != given_url && UrlText::from(url).redacted() != url),
+            "/baseUrl",
+            "merge into a copy whose URL has only plain words in its path, and put the URL back",
         ),
         (
             has_private("defaultHeaders", "publicDefaultHeaderNames", str::to_ascii_lowercase),

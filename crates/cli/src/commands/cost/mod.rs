@@ -20,6 +20,8 @@ use crate::verdict::Verdict;
 
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("what").args(["input", "output", "usage"]).multiple(true).required(true))]
+#[command(override_usage = "opengeni-config cost [OPTIONS] <MODEL> --input <N> --output <N>
+       opengeni-config cost [OPTIONS] [MODEL] --usage <FILE>")]
 pub(crate) struct Args {
     /// The model's id or alias. With --usage, that of the rows that name none
     #[arg(required_unless_present = "usage")]

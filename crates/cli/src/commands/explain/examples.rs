@@ -59,6 +59,13 @@ pub(super) fn of(variable: &str) -> Option<&'static str> {
   "maxApiKeysPerWorkspace": 20
 }"#
         }
+        OPENGENI_OBJECT_STORAGE_GCS_CREDENTIALS_JSON => {
+            r#"{
+  "type": "service_account",
+  "client_email": "files@PROJECT.iam.gserviceaccount.com",
+  "private_key": "KEY"
+}"#
+        }
         _ => return None,
     })
 }
@@ -73,10 +80,15 @@ mod tests {
     #[test]
     fn every_json_variable_has_an_example_that_draws_no_finding() {
         for &release in Release::ALL {
-            for Variable { name, .. } in
-                Variable::all_in(release).filter(|it| it.kind == Kind::Json)
+            for Variable { name, .. } in Variable::all_in(release)
+                .filter(|it| it.kind == Kind::Json || it.name.ends_with("_JSON"))
             {
-                let text = format!("NORTH_API_KEY=k\n{name}='{}'", super::of(name).expect(name));
+                let beside = if name.contains("_GCS_") {
+                    "OPENGENI_OBJECT_STORAGE_BACKEND=gcs"
+                } else {
+                    "NORTH_API_KEY=k"
+                };
+                let text = format!("{beside}\n{name}='{}'", super::of(name).expect(name));
                 let mut inputs = Inputs::of([Input::EnvFile(Source::new(".env", text))]);
                 inputs.release = Some(release);
                 let deployment = Deployment::load(&inputs).unwrap();

@@ -9,7 +9,7 @@ use anyhow::Context;
 use opengeni_deploy::price_source::PriceSource;
 
 use crate::files;
-use crate::load::with_workload;
+use crate::load::{Scope, with_workload};
 use crate::options::Options;
 use crate::output::Output;
 use crate::verdict::Verdict;
@@ -35,8 +35,8 @@ pub(crate) fn run(
     let source = PriceSource::parse(&text).with_context(|| files::cannot_read(file))?;
     match command {
         Command::Import(args) => import::run(args, &source, options, out),
-        Command::Audit { .. } => {
-            with_workload(options, out, |it, out| audit::run(&source, it, options, out))
-        }
+        Command::Audit { .. } => with_workload(Scope::Deployment, options, out, |it, out| {
+            audit::run(&source, it, options, out)
+        }),
     }
 }
