@@ -4,7 +4,7 @@ use opengeni_config::catalog::Latency;
 use opengeni_config::input::Keyword;
 use opengeni_config::input::text::{near_miss, quote};
 use opengeni_config::{Diagnostic, Env, Release, Severity};
-use opengeni_deploy::codes::WORKLOADS_DISAGREE;
+use opengeni_deploy::codes::{UNKNOWN_CHART, WORKLOADS_DISAGREE};
 use opengeni_deploy::{Deployment, Finding, Workload};
 
 use crate::options::Options;
@@ -31,10 +31,9 @@ pub(crate) fn release(options: &Options) -> anyhow::Result<Release> {
 
 /// Refuses to go on under the default where another release was named.
 pub(crate) fn known_release(deployment: &Deployment) -> Result<Release, Fault> {
-    let mut diagnostics = deployment.findings().sorted().into_iter().map(Finding::diagnostic);
     let is_about_it =
         |it: &&Diagnostic| it.variables().first().is_some_and(|it| it == Release::VARIABLE);
-    match diagnostics.find(is_about_it).filter(|it| it.severity() == Severity::Error) {
+    match diagnostics(deployment).find(is_about_it).filter(|it| it.severity() == Severity::Error) {
         Some(error) => Err(Fault::of(error.message())),
         None => Ok(deployment.first().config().release()),
     }
@@ -62,11 +61,10 @@ pub(crate) fn with_workload(
         report::findings(&deployment, false, if out.is_json() { out } else { &mut stderr })?;
         return Ok(Verdict::Faulty);
     }
-    let mut diagnostics = deployment.findings().sorted().into_iter().map(Finding::diagnostic);
     // The other disagreement, which names a variable, is over the encryption key.
     let is_over_models =
         |it: &Diagnostic| it.code() == &WORKLOADS_DISAGREE && it.variables().is_empty();
-    if scope == Scope::Deployment && diagnostics.any(is_over_models) {
+    if scope == Scope::Deployment && diagnostics(&deployment).any(is_over_models) {
         let message = "the API and a worker have different models or prices, as `opengeni-config check` shows; pick one with --workload";
         return Err(Fault::of(message).into());
     }
@@ -85,9 +83,21 @@ pub(crate) fn mention_the_rest(deployment: &Deployment) {
     if let Some(name) = deployment.first().name().filter(|_| deployment.workloads().len() > 1) {
         note!("this is {name}; --workload picks another");
     }
+    mention_unknown_chart(deployment);
     if !deployment.findings().is_empty() {
         note!("`opengeni-config check` reports {}", report::summary(deployment.findings()));
     }
+}
+
+/// The one warning that every answer depends on.
+pub(crate) fn mention_unknown_chart(deployment: &Deployment) {
+    if let Some(warning) = diagnostics(deployment).find(|it| it.code() == &UNKNOWN_CHART) {
+        note!("{}", warning.message());
+    }
+}
+
+fn diagnostics(deployment: &Deployment) -> impl Iterator<Item = &Diagnostic> {
+    deployment.findings().sorted().into_iter().map(Finding::diagnostic)
 }
 
 /// For a command whose own text does not name the release.

@@ -1,6 +1,6 @@
 //! Prints findings.
 
-use opengeni_config::input::text::{escape, quote};
+use opengeni_config::input::text::escape;
 use opengeni_config::{Release, Severity};
 use opengeni_deploy::codes::UNKNOWN_VALUE;
 use opengeni_deploy::{Deployment, Finding, Findings, ReleaseChoice, Workload, how_to_choose};
@@ -60,9 +60,7 @@ pub(crate) fn release(workload: &Workload) -> String {
         ReleaseChoice::Flag => "from --release".to_owned(),
         ReleaseChoice::Variable => format!("from {}", Release::VARIABLE),
         ReleaseChoice::Chart => format!("from chart {}", release.chart_version()),
-        ReleaseChoice::NearestChart => {
-            format!("the nearest to chart {}", quote(workload.chart_version().unwrap_or_default()))
-        }
+        ReleaseChoice::NearestChart => "the nearest to the chart's".to_owned(),
         ReleaseChoice::Default => "the default".to_owned(),
     };
     format!("release {release} ({reason})")

@@ -54,6 +54,7 @@ pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::R
     )?;
 
     let diff = Diff::new(&old, &new);
+    load::mention_unknown_chart(&new);
     // The report on an upgrade has the warnings that are new.
     if let (warnings @ 1.., None) = (new.findings().count(Severity::Warning), &diff.upgrade) {
         note!("`opengeni-config check` reports {} for the new side", count(warnings, "warning"));
