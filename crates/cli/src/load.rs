@@ -4,7 +4,7 @@ use opengeni_config::catalog::Latency;
 use opengeni_config::input::Keyword;
 use opengeni_config::input::text::{near_miss, quote};
 use opengeni_config::{Diagnostic, Env, Release, Severity};
-use opengeni_deploy::codes::{UNKNOWN_CHART, WORKLOADS_DISAGREE};
+use opengeni_deploy::codes::UNKNOWN_CHART;
 use opengeni_deploy::{Deployment, Finding, Workload};
 
 use crate::options::Options;
@@ -61,10 +61,7 @@ pub(crate) fn with_workload(
         report::findings(&deployment, false, if out.is_json() { out } else { &mut stderr })?;
         return Ok(Verdict::Faulty);
     }
-    // The other disagreement, which names a variable, is over the encryption key.
-    let is_over_models =
-        |it: &Diagnostic| it.code() == &WORKLOADS_DISAGREE && it.variables().is_empty();
-    if scope == Scope::Deployment && diagnostics(&deployment).any(is_over_models) {
+    if scope == Scope::Deployment && deployment.disagrees_on_models() {
         let message = "the API and a worker have different models or prices, as `opengeni-config check` shows; pick one with --workload";
         return Err(Fault::of(message).into());
     }

@@ -27,6 +27,7 @@ pub struct Deployment {
     /// Never empty.
     workloads: Vec<Workload>,
     findings: Findings,
+    disagrees_on_models: bool,
 }
 
 impl Deployment {
@@ -66,10 +67,8 @@ impl Deployment {
                 &mut findings,
             ));
         }
-        if !findings.has_errors() {
-            compare(&workloads, &mut findings);
-        }
-        let mut deployment = Self { workloads, findings };
+        let disagrees_on_models = !findings.has_errors() && compare(&workloads, &mut findings);
+        let mut deployment = Self { workloads, findings, disagrees_on_models };
         if let Some([one, other]) = deployment.secrets_taken_for_one() {
             let predicate = format!("the env files stand in for both {one} and {other}");
             let note = Diagnostic::new(&UNKNOWN_VALUE, [], predicate).with_hint(
@@ -95,6 +94,12 @@ impl Deployment {
         &self.findings
     }
 
+    /// Whether it loads, and a worker would fail turns that its API accepts. No one workload's models
+    /// and prices are then those of the deployment.
+    pub fn disagrees_on_models(&self) -> bool {
+        self.disagrees_on_models
+    }
+
     /// The first two Secrets that the same env files stand in for, if there are several.
     pub(crate) fn secrets_taken_for_one(&self) -> Option<[&StoreName; 2]> {
         let mut secrets =
@@ -104,8 +109,9 @@ impl Deployment {
     }
 }
 
-/// Holds each workload against the API whose turns it runs. The APIs come first.
-fn compare(workloads: &[Workload], findings: &mut Findings) {
+/// Holds each workload against the API whose turns it runs, and returns whether any would fail one.
+/// The APIs come first.
+fn compare(workloads: &[Workload], findings: &mut Findings) -> bool {
     let mut first_in = Map::default();
     for workload in workloads {
         first_in.entry(workload.namespace()).or_insert(workload);
@@ -146,6 +152,7 @@ fn compare(workloads: &[Workload], findings: &mut Findings) {
             );
         }
     }
+    broken_models.values().any(Option::is_some)
 }
 
 /// The first model whose turns `worker` would fail, as a message may name it.
