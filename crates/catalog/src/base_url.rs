@@ -1,6 +1,6 @@
 //! A provider's base URL, which is in the digest of each of its models.
 
-use opengeni_input::Code;
+use opengeni_input::{Code, js};
 use opengeni_settings::codes::NOT_A_WEB_URL;
 use url::Url;
 
@@ -20,7 +20,7 @@ pub(crate) fn doubt(url: &Url) -> Option<(&'static Code, &'static str)> {
 
 /// Normalises it as `new URL(text)` does. The error completes a sentence about it.
 pub(crate) fn parse(text: &str) -> Result<Url, &'static str> {
-    let url = Url::parse(text).map_err(|_| "must be a URL with a scheme, such as https://")?;
+    let url = js::url(text).ok_or("must be a URL with a scheme, such as https://")?;
     // A bare `?` or `#` counts as none, and stays in the URL.
     let is_filled = |part: Option<&str>| part.is_some_and(|part| !part.is_empty());
     if !url.username().is_empty() || is_filled(url.password()) {

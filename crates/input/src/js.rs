@@ -1,4 +1,4 @@
-//! JavaScript's rules for whitespace, numbers and string order, where Rust's differ.
+//! JavaScript's rules for whitespace, numbers, string order and URLs, where Rust's differ.
 
 use std::cmp::Ordering;
 
@@ -76,6 +76,19 @@ pub fn length(text: &str) -> usize {
 /// The order of `Array.prototype.sort`: by UTF-16 unit.
 pub fn compare(left: &str, right: &str) -> Ordering {
     left.encode_utf16().cmp(right.encode_utf16())
+}
+
+/// `new URL(text)`, as Bun has it.
+#[cfg(feature = "url")]
+pub fn url(text: &str) -> Option<url::Url> {
+    // Against the standard, Bun refuses an IPv6 address with just four groups before a dotted end.
+    let is_refused = |host: &str| {
+        host.contains('.') && host.split(':').filter(|part| !part.is_empty()).count() == 5
+    };
+    let host = || text.split_once('[')?.1.split_once(']');
+    let url = url::Url::parse(text).ok()?;
+    let is_ipv6 = matches!(url.host(), Some(url::Host::Ipv6(_)));
+    (!is_ipv6 || !host().is_some_and(|(host, _)| is_refused(host))).then_some(url)
 }
 
 #[cfg(test)]

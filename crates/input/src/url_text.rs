@@ -29,7 +29,7 @@ impl UrlText {
     /// The parsed URL, if the text is one once trimmed. It exposes any credentials.
     #[cfg(feature = "url")]
     pub fn parse(&self) -> Option<url::Url> {
-        url::Url::parse(crate::js::trim(&self.0)).ok()
+        crate::js::url(crate::js::trim(&self.0))
     }
 
     /// The text without the parts that can hold a credential.
