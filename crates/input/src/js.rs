@@ -83,7 +83,8 @@ pub fn compare(left: &str, right: &str) -> Ordering {
 pub fn url(text: &str) -> Option<url::Url> {
     // Against the standard, Bun refuses an IPv6 address with just four groups before a dotted end.
     let is_refused = |host: &str| {
-        host.contains('.') && host.split(':').filter(|part| !part.is_empty()).count() == 5
+        host.contains('.')
+            && host.split(':').filter(|part| !part.trim_ascii().is_empty()).count() == 5
     };
     let host = || text.split_once('[')?.1.split_once(']');
     let url = url::Url::parse(text).ok()?;
