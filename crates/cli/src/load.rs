@@ -5,7 +5,7 @@ use opengeni_config::input::Keyword;
 use opengeni_config::input::text::{near_miss, quote};
 use opengeni_config::{Diagnostic, Env, Release, Severity};
 use opengeni_deploy::codes::UNKNOWN_CHART;
-use opengeni_deploy::{Deployment, Finding, Workload};
+use opengeni_deploy::{Deployment, Workload};
 
 use crate::options::Options;
 use crate::output::{Format, Output, note};
@@ -33,7 +33,12 @@ pub(crate) fn release(options: &Options) -> anyhow::Result<Release> {
 pub(crate) fn known_release(deployment: &Deployment) -> Result<Release, Fault> {
     let is_about_it =
         |it: &&Diagnostic| it.variables().first().is_some_and(|it| it == Release::VARIABLE);
-    match diagnostics(deployment).find(is_about_it).filter(|it| it.severity() == Severity::Error) {
+    match deployment
+        .findings()
+        .diagnostics()
+        .find(is_about_it)
+        .filter(|it| it.severity() == Severity::Error)
+    {
         Some(error) => Err(Fault::of(error.message())),
         None => Ok(deployment.first().config().release()),
     }
@@ -88,13 +93,11 @@ pub(crate) fn mention_the_rest(deployment: &Deployment) {
 
 /// The one warning that every answer depends on.
 pub(crate) fn mention_unknown_chart(deployment: &Deployment) {
-    if let Some(warning) = diagnostics(deployment).find(|it| it.code() == &UNKNOWN_CHART) {
+    if let Some(warning) =
+        deployment.findings().diagnostics().find(|it| it.code() == &UNKNOWN_CHART)
+    {
         note!("{}", warning.message());
     }
-}
-
-fn diagnostics(deployment: &Deployment) -> impl Iterator<Item = &Diagnostic> {
-    deployment.findings().sorted().into_iter().map(Finding::diagnostic)
 }
 
 /// For a command whose own text does not name the release.

@@ -156,4 +156,9 @@ impl Findings {
         findings.sort_by_key(|finding| finding.diagnostic.severity());
         findings
     }
+
+    /// What is wrong, without its places, in the [same order](Self::sorted).
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.sorted().into_iter().map(Finding::diagnostic)
+    }
 }

@@ -1,6 +1,6 @@
 use opengeni_config::input::text::escape;
 use opengeni_config::{Release, Severity};
-use opengeni_deploy::{Finding, Findings, ReleaseChoice};
+use opengeni_deploy::{Findings, ReleaseChoice};
 
 use crate::options::{FileArguments, Options};
 use crate::output::{Output, say};
@@ -50,8 +50,7 @@ pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::R
 }
 
 fn mention_allow(findings: &Findings, out: &mut Output) {
-    let mut diagnostics = findings.sorted().into_iter().map(Finding::diagnostic);
-    if let Some(warning) = diagnostics.find(|it| it.severity() == Severity::Warning) {
+    if let Some(warning) = findings.diagnostics().find(|it| it.severity() == Severity::Warning) {
         let variable = warning.variables().first().map(|name| format!(":{name}"));
         let example = format!("{}{}", warning.code().name, variable.unwrap_or_default());
         say!(out, "If a warning is wrong for this deployment, allow it, as in:");

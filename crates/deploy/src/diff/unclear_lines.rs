@@ -9,7 +9,6 @@ use super::codes::UNCLEAR_LINE;
 use super::value::{digest_input, vital_settings};
 use crate::codes::{ENV_AMBIGUOUS, ENV_UNSET_REFERENCE};
 use crate::deployment::Deployment;
-use crate::findings::Finding;
 use crate::workload::Workload;
 
 /// A doubt for each such line that only one side has.
@@ -30,7 +29,7 @@ fn of(side: &Deployment) -> Set<(&Diagnostic, Option<&str>)> {
     let workload = side.first();
     let has_something_to_lose =
         vital_settings().filter_map(Variable::named).any(|it| it.find(workload.env()).is_some());
-    let warnings = side.findings().sorted().into_iter().map(Finding::diagnostic);
+    let warnings = side.findings().diagnostics();
     warnings
         .filter(|warning| codes.contains(&warning.code()))
         .filter_map(|warning| {

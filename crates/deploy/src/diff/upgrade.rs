@@ -57,8 +57,7 @@ impl Upgrade {
         let dropped = Variable::all_in(from).filter(|variable| !variable.is_in(to));
         let unread: Vec<_> = dropped.filter(may_be_set).map(|variable| variable.name).collect();
 
-        let known: Set<_> =
-            old.findings().sorted().into_iter().map(|it| key(it.diagnostic())).collect();
+        let known: Set<_> = old.findings().diagnostics().map(key).collect();
         let is_news = |finding: &&Finding| {
             let diagnostic = finding.diagnostic();
             let matters = match diagnostic.severity() {
