@@ -18,7 +18,26 @@ const PRIVATE_DOMAINS: [&str; 8] =
     [".localhost", ".local", ".internal", ".test", ".lan", ".home.arpa", ".svc", ".ts.net"];
 const SHORTEST_SECRET: usize = 16;
 
-pub(super) fn check(settings: &Settings, catalog: &Catalog, report: &mut Report) {
+/// The signs that an environment is more than a developer's own.
+#[derive(Clone, Copy)]
+pub(super) struct Exposure {
+    pub(super) is_deployed: bool,
+    pub(super) has_public_address: bool,
+}
+
+impl Exposure {
+    pub(super) fn of(service: &Service) -> Self {
+        let has_public_address = service.public_base_url.as_ref().is_some_and(is_public);
+        Self { is_deployed: is_deployed(service), has_public_address }
+    }
+}
+
+pub(super) fn check(
+    settings: &Settings,
+    catalog: &Catalog,
+    exposure: Exposure,
+    report: &mut Report,
+) {
     let Settings { service, billing, .. } = settings;
     if settings.is_desktop_stream_degraded() {
         let secrets = [OPENGENI_STREAM_TOKEN_SECRET, OPENGENI_DELEGATION_SECRET];
@@ -35,12 +54,12 @@ pub(super) fn check(settings: &Settings, catalog: &Catalog, report: &mut Report)
                 .given([OPENGENI_BILLING_MODE]),
         );
     }
-    if has_public_address(service) {
+    if exposure.has_public_address {
         check_access(settings, OPENGENI_PUBLIC_BASE_URL, report);
-    } else if is_deployed(service) {
+    } else if exposure.is_deployed {
         check_access(settings, OPENGENI_ENVIRONMENT, report);
     }
-    if is_deployed(service) {
+    if exposure.is_deployed {
         check_leftover_defaults(settings, catalog, report);
         check_secret_lengths(settings, report);
     }
@@ -99,14 +118,10 @@ fn check_secret_lengths(settings: &Settings, report: &mut Report) {
     }
 }
 
-pub(super) fn is_deployed(service: &Service) -> bool {
+fn is_deployed(service: &Service) -> bool {
     let is_development =
         |word: &str| DEVELOPMENT_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word));
     !service.environment.split(|c: char| !c.is_ascii_alphabetic()).any(is_development)
-}
-
-pub(super) fn has_public_address(service: &Service) -> bool {
-    service.public_base_url.as_ref().is_some_and(is_public)
 }
 
 fn is_public(url: &UrlText) -> bool {

@@ -24,8 +24,8 @@ pub(crate) fn check(
     report: &mut Report,
 ) {
     let release = settings.release;
-    let is_deployed = deployment::is_deployed(&settings.service)
-        || deployment::has_public_address(&settings.service);
+    let exposure = deployment::Exposure::of(&settings.service);
+    let needs_real_secrets = exposure.is_deployed || exposure.has_public_address;
     let lists = [OPENGENI_MODEL_PROVIDERS_JSON, OPENGENI_SANDBOX_ENV_ALLOWLIST];
     let faulty_lists = lists.map(|list| env.get(list).filter(|_| !report.is_readable(list)));
     // A list that has an error or a misspelt name still shows which variables it is meant to use.
@@ -41,10 +41,10 @@ pub(crate) fn check(
     for (name, text) in env.iter().filter(|(_, text)| !js::is_blank(text)) {
         match Variable::named(name).filter(|variable| variable.is_in(release)) {
             Some(variable) if Variable::name_in(variable.name, env) == name => {
-                values::check_setting(variable, name, text, is_deployed, report);
+                values::check_setting(variable, name, text, needs_real_secrets, report);
             }
             None if catalog.reads_key_from(name) => {
-                values::check_key(name, text, is_deployed, report)
+                values::check_key(name, text, needs_real_secrets, report)
             }
             None => {
                 values::check_foreign(name, text, env, report);
@@ -55,11 +55,11 @@ pub(crate) fn check(
             Some(_) => {}
         }
     }
-    if is_deployed {
+    if needs_real_secrets {
         placeholders::check_documents(env, settings, catalog, report);
     }
     addresses::check(env, settings, catalog, report);
-    deployment::check(settings, catalog, report);
+    deployment::check(settings, catalog, exposure, report);
 }
 
 fn identifiers(text: &str) -> impl Iterator<Item = &str> {

@@ -30,7 +30,7 @@ pub(super) fn check_setting(
     variable: &Variable,
     name: &str,
     text: &str,
-    is_deployed: bool,
+    needs_real_secrets: bool,
     report: &mut Report,
 ) {
     if name.len() + text.len() + 2 > LINUX_LIMIT {
@@ -44,7 +44,7 @@ pub(super) fn check_setting(
         (Kind::Text | Kind::List | Kind::Url, _) => swallowed(variable.name, text)
             .or_else(|| bent(text))
             .or_else(|| padded(text).filter(|_| variable.is_secret && !TRIMMED.contains(&name)))
-            .or_else(|| is_deployed.then(|| placeholders::in_setting(variable, text))?)
+            .or_else(|| needs_real_secrets.then(|| placeholders::in_setting(variable, text))?)
             .or_else(|| unusable(name, text)),
         (Kind::Json, _) => has_template_gap(text).then(unfilled),
         _ => None,
@@ -56,11 +56,11 @@ pub(super) fn check_setting(
 }
 
 /// Reports the first fault of a variable that holds a provider's key.
-pub(super) fn check_key(name: &str, text: &str, is_deployed: bool, report: &mut Report) {
+pub(super) fn check_key(name: &str, text: &str, needs_real_secrets: bool, report: &mut Report) {
     let fault = swallowed(name, text)
         .or_else(|| bent(text))
         .or_else(|| padded(text))
-        .or_else(|| placeholders::in_secret(text).filter(|_| is_deployed));
+        .or_else(|| placeholders::in_secret(text).filter(|_| needs_real_secrets));
     if let Some(fault) = fault {
         report.push_if_readable(fault.about(name));
     }
