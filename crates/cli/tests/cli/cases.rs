@@ -1,61 +1,52 @@
-//! Runs the cases in `fixtures/operator/commands/`, one JSON object to a line.
+//! Runs the cases in `fixtures/operator/commands/`, whose README has the format.
 
-use std::collections::BTreeMap;
 use std::fs;
+use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Desk, Run};
+use crate::{Run, command_in};
 
-/// `files` go into an empty folder, in which the command runs with an empty environment.
+const CASES: &str = "../../fixtures/operator/commands";
+
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 struct Case {
-    name: String,
-    args: Vec<String>,
-    files: BTreeMap<String, String>,
-    /// The exit status, or a list of those that will do.
-    exit: Value,
-    /// Standard output and error together have each of these texts.
+    command: String,
+    exit: Vec<i32>,
     #[serde(default)]
     says: Vec<String>,
-    /// They have none of these.
     #[serde(default)]
     hides: Vec<String>,
-    /// Standard output has at least these keys and values.
-    json: Option<Value>,
+    json: Option<String>,
     at_most_lines: Option<usize>,
 }
 
 impl Case {
     /// What went otherwise than expected, with the output.
-    fn failure(&self) -> Option<String> {
-        let desk = Desk::empty();
-        for (name, text) in &self.files {
-            desk.write(name, text);
-        }
-        let Run { status, stdout, stderr } = Run::of(desk.command("").args(&self.args));
+    fn failure(&self, folder: &Path) -> Option<String> {
+        let words = self.command.strip_prefix("opengeni-config").unwrap();
+        let Run { status, stdout, stderr } = Run::of(&mut command_in(folder, words));
         let output = format!("{stdout}{stderr}");
 
         let mut faults = Vec::new();
-        if self.exit != status
-            && !self.exit.as_array().is_some_and(|it| it.contains(&status.into()))
-        {
-            faults.push(format!("exits {status}, not {}", self.exit));
+        if !self.exit.contains(&status) {
+            faults.push(format!("exits {status}, not {:?}", self.exit));
         }
         let is_said = |text: &&String| output.contains(*text);
         faults.extend(self.says.iter().filter(|it| !is_said(it)).map(|it| format!("lacks {it:?}")));
         faults.extend(self.hides.iter().filter(is_said).map(|it| format!("shows {it:?}")));
-        if let Some(wanted) = &self.json
-            && !serde_json::from_str(&stdout).is_ok_and(|actual| includes(&actual, wanted))
+        if let Some(wanted) = self.json.as_ref().map(|it| serde_json::from_str(it).unwrap())
+            && !serde_json::from_str(&stdout).is_ok_and(|actual| includes(&actual, &wanted))
         {
             faults.push(format!("lacks the JSON {wanted}"));
         }
         if let Some(most) = self.at_most_lines.filter(|most| output.lines().count() > *most) {
             faults.push(format!("has more than {most} lines"));
         }
-        (!faults.is_empty()).then(|| format!("{}: {}\n{output}", self.name, faults.join("; ")))
+        let name = folder.display();
+        (!faults.is_empty()).then(|| format!("{name}: {}\n{output}", faults.join("; ")))
     }
 }
 
@@ -72,16 +63,33 @@ fn includes(actual: &Value, wanted: &Value) -> bool {
     }
 }
 
-#[test]
-fn every_case_shows_what_it_must() {
-    let mut cases = Vec::<Case>::new();
-    for entry in fs::read_dir("../../fixtures/operator/commands").unwrap() {
-        let path = entry.unwrap().path();
-        let text = fs::read_to_string(&path).unwrap();
-        assert!(!text.is_empty(), "{} has no cases", path.display());
-        cases.extend(text.lines().map(|line| serde_json::from_str(line).unwrap()));
+fn run_group(group: &str) {
+    let folders = fs::read_dir(Path::new(CASES).join(group)).unwrap();
+    let folders: Vec<_> = folders.map(|entry| entry.unwrap().path()).collect();
+    assert!(!folders.is_empty());
+    let mut failures = Vec::new();
+    for folder in folders {
+        let text = fs::read_to_string(folder.join("case.toml")).unwrap();
+        failures.extend(toml::from_str::<Case>(&text).unwrap().failure(&folder));
     }
-    assert!(!cases.is_empty());
-    let failures: Vec<_> = cases.iter().filter_map(Case::failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
+
+macro_rules! groups {
+    ($($group:ident)+) => {
+        $(#[test]
+        fn $group() {
+            run_group(stringify!($group));
+        })+
+
+        #[test]
+        fn every_group_is_run() {
+            for entry in fs::read_dir(CASES).unwrap() {
+                let name = entry.unwrap().file_name().into_string().unwrap();
+                assert!(["README.md", $(stringify!($group)),+].contains(&name.as_str()), "{name}");
+            }
+        }
+    };
+}
+
+groups!(diff empty env finance live manifest pipeline prices release rollout secret shape usage value);

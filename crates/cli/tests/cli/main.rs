@@ -18,6 +18,7 @@ mod secrets;
 mod temporal;
 
 use std::fs;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde_json::Value;
@@ -30,6 +31,12 @@ struct Run {
     status: i32,
     stdout: String,
     stderr: String,
+}
+
+fn command_in(folder: &Path, words: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_opengeni-config"));
+    command.args(words.split_whitespace()).env_clear().current_dir(folder).stdin(Stdio::null());
+    command
 }
 
 impl Desk {
@@ -57,13 +64,7 @@ impl Desk {
     }
 
     fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_opengeni-config"));
-        command
-            .args(words.split_whitespace())
-            .env_clear()
-            .current_dir(self.0.path())
-            .stdin(Stdio::null());
-        command
+        command_in(self.0.path(), words)
     }
 
     /// `words` may end in `< FILE`.
