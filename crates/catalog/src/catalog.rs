@@ -1,8 +1,8 @@
 use std::sync::{Arc, OnceLock};
 
-use opengeni_contracts::{Id, Latency, Release};
+use opengeni_contracts::{Id, Release};
 use opengeni_input::{Map, Secret, Set};
-use opengeni_pricing::{Cost, CostError, PriceList, Usage, VideoRates};
+use opengeni_pricing::{PriceList, VideoRates};
 
 use crate::connections::Overlay;
 use crate::defaults::Defaults;
@@ -118,15 +118,6 @@ impl Catalog {
     /// Every price in force: built-in ones, under the registry's, under the overrides.
     pub fn prices(&self) -> &PriceList {
         &self.shared.prices
-    }
-
-    /// Prices `usage` as [`PriceList::cost`] does, and then at the model's multiplier for `latency`.
-    pub fn cost(&self, model: &str, usage: &Usage, latency: Latency) -> Result<Cost, CostError> {
-        let cost = self.prices().cost(model, usage)?;
-        match self.for_turns().get(model) {
-            Some(model) => model.at_latency(cost, latency),
-            None => Ok(cost),
-        }
     }
 
     /// What a second of generated video costs. Release 0.6.9 makes none.

@@ -22,6 +22,7 @@ mod catalog;
 mod checks;
 pub mod codes;
 mod connections;
+mod cost;
 mod defaults;
 mod digest;
 mod gpt;
@@ -37,9 +38,10 @@ mod wire;
 
 pub use catalog::Catalog;
 pub use connections::{Connection, RealtimeModel, gateway};
+pub use cost::Tariff;
 pub use digest::{DefinitionField, DigestInput, Reach};
 pub use limits::{ContextLimits, DeclaredLimits, ExecutionLimits};
-pub use model::{Model, Tariff};
+pub use model::Model;
 pub use opengeni_contracts::{
     BillingAttribution, Capabilities, CredentialSource, DefinitionVersion, Id, Latency, Release,
     WireApi,

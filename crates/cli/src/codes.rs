@@ -1,7 +1,7 @@
 //! The kinds of finding about the rows of a file, and the list of all kinds.
 
 use opengeni_config::input::Code;
-pub(crate) use opengeni_deploy::ledger::codes::UNKNOWN_MODEL;
+pub(crate) use opengeni_usage_log::codes::UNKNOWN_MODEL;
 
 opengeni_config::input::codes! {
     /// A command found nothing to check: no policy, no row of usage, or no model to audit. An empty
@@ -27,7 +27,7 @@ pub(crate) fn all() -> impl Iterator<Item = &'static Code> {
         opengeni_deploy::codes::ALL
             .iter()
             .chain(opengeni_deploy::diff::codes::ALL)
-            .chain(opengeni_deploy::ledger::codes::ALL)
+            .chain(opengeni_usage_log::codes::ALL)
             .chain(ALL)
             .copied(),
     )

@@ -50,7 +50,11 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn pick_up(config: &Config, stored: &str) -> Result<Turn, Box<dyn Error>> {
     let policy = metadata::read(&serde_json::from_str(stored)?)?.ok_or("the turn has no policy")?;
-    let row = TurnRow { model: "north/heron", reasoning_effort: ReasoningEffort::High };
+    let row = TurnRow {
+        model: "north/heron",
+        reasoning_effort: ReasoningEffort::High,
+        latency: policy::Latency::Standard,
+    };
     Ok(policy::verify(config.catalog(), &policy, row)?)
 }
 

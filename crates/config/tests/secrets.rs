@@ -79,9 +79,12 @@ fn assert_sound_configuration_is_clean(release: Release) {
     let effort = ReasoningEffort::Low;
     let policy =
         policy::resolve(catalog, Request::explicit("heron", effort, Source::Session)).unwrap();
-    let turn =
-        policy::verify(catalog, &policy, TurnRow { model: "heron", reasoning_effort: effort })
-            .unwrap();
+    let turn = policy::verify(
+        catalog,
+        &policy,
+        TurnRow { model: "heron", reasoning_effort: effort, latency: policy::Latency::Standard },
+    )
+    .unwrap();
     let request = turn.provider().request().unwrap();
     assert!(
         request.url.expose().contains(MARKER) && request.headers[0].1.expose().contains(MARKER)

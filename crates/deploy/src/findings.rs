@@ -84,7 +84,7 @@ impl Findings {
     }
 
     /// Each of `places` comes with what stands there.
-    pub(crate) fn add(
+    pub fn add(
         &mut self,
         diagnostic: Diagnostic,
         places: Vec<(Place, String)>,

@@ -55,8 +55,10 @@ impl fmt::Debug for Source {
 /// A line of a file. It prints and serialises as `FILE:LINE`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
-    pub(crate) file: Arc<str>,
-    pub(crate) line: usize,
+    /// The file.
+    pub file: Arc<str>,
+    /// The line.
+    pub line: usize,
 }
 
 impl Place {

@@ -5,9 +5,9 @@ use opengeni_config::input::Map;
 use opengeni_config::pricing::{Rates, Schedule, Tier};
 use serde::Serialize;
 
-use super::PriceSource;
-use super::convert::Converter;
-use super::source::{self, url_key};
+use crate::PriceSource;
+use crate::convert::Converter;
+use crate::source::{self, url_key};
 
 /// How a catalog compares with the source.
 #[derive(Clone, Debug, Default, Serialize)]

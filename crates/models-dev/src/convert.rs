@@ -6,7 +6,7 @@ use rust_decimal::{Decimal, RoundingStrategy};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::source::{Cost, Count};
+use crate::source::{Cost, Count};
 
 /// The keys of a cost that are converted. `context_over_200k` repeats a tier, at the wrong size.
 const CONVERTED: [&str; 5] = ["input", "output", "cache_read", "tiers", "tier"];
@@ -23,19 +23,19 @@ pub enum Boundary {
 
 /// What did not carry over exactly.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Loss {
+pub(crate) enum Loss {
     Rounded,
     /// A rate of this name has no place in the registry.
     Dropped(String),
 }
 
 #[derive(Default)]
-pub(super) struct Converter<'a> {
-    pub(super) boundary: Boundary,
-    pub(super) margin_bps: Option<u64>,
+pub(crate) struct Converter<'a> {
+    pub(crate) boundary: Boundary,
+    pub(crate) margin_bps: Option<u64>,
     /// The price that is being replaced. Its margins stay, unless one is given.
-    pub(super) previous: Option<&'a Schedule>,
-    pub(super) losses: Vec<Loss>,
+    pub(crate) previous: Option<&'a Schedule>,
+    pub(crate) losses: Vec<Loss>,
 }
 
 #[derive(Deserialize)]
@@ -46,7 +46,7 @@ struct Threshold {
 
 impl Converter<'_> {
     /// `None` if any part is unusable: a price without one of its tiers would be a wrong price.
-    pub(super) fn schedule(&mut self, cost: &Cost<'_>) -> Option<Schedule> {
+    pub(crate) fn schedule(&mut self, cost: &Cost<'_>) -> Option<Schedule> {
         let default = self.rates(cost, 0)?;
         let written: Vec<Cost<'_>> = cost
             .get("tiers")

@@ -6,15 +6,15 @@ use opengeni_config::input::{Map, Role, Set};
 use opengeni_config::settings::names::OPENGENI_MODEL_PROVIDERS_JSON as REGISTRY;
 use opengeni_config::{Config, Diagnostic, Env, Report, Severity};
 
-use super::PriceSource;
-use super::main_entry::{chosen_url, has_blank, new_entry, present_entry, set_label, usual_api};
-use super::model_entry::Writer;
-use super::providers::Providers;
-use super::registry::{self, Object, set, text};
-use super::request::{Import, ImportError, ImportRequest, Remark, Remarks};
-use super::route::{self, Protocol};
-use super::source::{Model, Provider, api_root};
-use crate::Workload;
+use crate::PriceSource;
+use crate::main_entry::{chosen_url, has_blank, new_entry, present_entry, set_label, usual_api};
+use crate::model_entry::Writer;
+use crate::providers::Providers;
+use crate::registry::{self, Object, set, text};
+use crate::request::{Import, ImportError, ImportRequest, Remark, Remarks};
+use crate::route::{self, Protocol};
+use crate::source::{Model, Provider, api_root};
+use opengeni_deploy::Workload;
 
 impl PriceSource<'_> {
     /// Imports one provider's models for the release and the settings of `workload`.

@@ -2,7 +2,7 @@
 //!
 //! ```
 //! use opengeni_deploy::config::Env;
-//! use opengeni_deploy::price_source::{ImportRequest, PriceSource};
+//! use opengeni_models_dev::{ImportRequest, PriceSource};
 //! use opengeni_deploy::{Deployment, Inputs};
 //!
 //! let source = PriceSource::parse(

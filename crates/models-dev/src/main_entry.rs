@@ -3,14 +3,14 @@
 use opengeni_config::catalog::WireApi;
 use opengeni_config::input::text::{is_identifier, quote};
 
-use super::providers;
-use super::registry::{self, Object, set, text};
-use super::request::{ImportError, ImportRequest, Remarks};
-use super::route::Protocol;
-use super::source::{self, Provider, api_root, url_key};
+use crate::providers;
+use crate::registry::{self, Object, set, text};
+use crate::request::{ImportError, ImportRequest, Remarks};
+use crate::route::Protocol;
+use crate::source::{self, Provider, api_root, url_key};
 
 /// The registry's entry for the provider: the one with its id, or else the one with its URL.
-pub(super) fn present_entry<'a>(
+pub(crate) fn present_entry<'a>(
     in_use: &'a [Object],
     request: &ImportRequest<'_>,
     provider: &Provider<'_>,
@@ -26,7 +26,7 @@ pub(super) fn present_entry<'a>(
 }
 
 /// The URL of a present entry, unless it is one that the source has for the provider or a model.
-pub(super) fn chosen_url<'a>(entry: &'a Object, provider: &Provider<'_>) -> Option<&'a str> {
+pub(crate) fn chosen_url<'a>(entry: &'a Object, provider: &Provider<'_>) -> Option<&'a str> {
     let url = text(entry, "baseUrl")?;
     let own = provider.models.values().filter_map(source::Model::own_url);
     let key = url_key(url);
@@ -39,7 +39,7 @@ pub(super) fn chosen_url<'a>(entry: &'a Object, provider: &Provider<'_>) -> Opti
         .then_some(url)
 }
 
-pub(super) fn new_entry(
+pub(crate) fn new_entry(
     request: &ImportRequest<'_>,
     provider: &Provider<'_>,
     remarks: &mut Remarks<'_>,
@@ -72,13 +72,13 @@ pub(super) fn new_entry(
     Ok(entry)
 }
 
-pub(super) fn has_blank(url: &str) -> ImportError {
+pub(crate) fn has_blank(url: &str) -> ImportError {
     ImportError::Lacking(format!(
         "the source's URL has a blank to fill in, {url}; give the whole URL with --base-url"
     ))
 }
 
-pub(super) fn set_label(entry: &mut Object, name: Option<&str>) {
+pub(crate) fn set_label(entry: &mut Object, name: Option<&str>) {
     if let Some(name) = name.filter(|name| !name.is_empty()) {
         set(entry, "label", name);
     }
@@ -97,7 +97,7 @@ fn key_variable(id: &str, provider: &Provider<'_>) -> String {
 
 /// The protocol of the models that name none. It is that of the `main` entry, unless that entry has
 /// it only for the sake of its models.
-pub(super) fn usual_api(main: &Object, provider: &Provider<'_>) -> WireApi {
+pub(crate) fn usual_api(main: &Object, provider: &Provider<'_>) -> WireApi {
     let has_own = |model: &Object| {
         let listed = registry::upstream_id(model).and_then(|id| provider.models.get(id));
         listed.and_then(Protocol::of_model).is_some()

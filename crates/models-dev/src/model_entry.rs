@@ -6,22 +6,22 @@ use opengeni_config::contracts::{
 use opengeni_config::input::text::quote;
 use opengeni_config::pricing::Schedule;
 
-use super::convert::{Boundary, Converter, Loss};
-use super::registry::{Json, Object, set};
-use super::source::Model;
+use crate::convert::{Boundary, Converter, Loss};
+use crate::registry::{Json, Object, set};
+use crate::source::Model;
 
-pub(super) struct Writer {
-    pub(super) release: Release,
-    pub(super) boundary: Boundary,
-    pub(super) margin_bps: Option<u64>,
-    pub(super) default_effort: ReasoningEffort,
+pub(crate) struct Writer {
+    pub(crate) release: Release,
+    pub(crate) boundary: Boundary,
+    pub(crate) margin_bps: Option<u64>,
+    pub(crate) default_effort: ReasoningEffort,
     /// Those of a reasoning model that spells out none.
-    pub(super) assumed: Capabilities,
+    pub(crate) assumed: Capabilities,
 }
 
 impl Writer {
     /// Sets the limits, efforts and price, and keeps all else. Returns what did not carry over.
-    pub(super) fn write(&self, model: &Model<'_>, entry: &mut Object) -> Vec<String> {
+    pub(crate) fn write(&self, model: &Model<'_>, entry: &mut Object) -> Vec<String> {
         let mut remarks = Vec::new();
         if let Some(window) = model.window() {
             set(entry, "contextWindowTokens", window);

@@ -6,12 +6,12 @@
 use opengeni_config::catalog::WireApi;
 use opengeni_config::input::Map;
 
-use super::registry::{Json, Object, models, set, text, upstream_id};
-use super::source::url_key;
+use crate::registry::{Json, Object, models, set, text, upstream_id};
+use crate::source::url_key;
 
 /// The registry, and those of its entries that stand for one provider of the source.
-pub(super) struct Providers {
-    pub(super) all: Vec<Object>,
+pub(crate) struct Providers {
+    pub(crate) all: Vec<Object>,
     /// What a new entry starts as.
     pattern: Object,
     id: String,
@@ -20,13 +20,13 @@ pub(super) struct Providers {
     by_upstream_id: Map<String, Vec<(usize, usize)>>,
 }
 
-pub(super) fn api(provider: &Object) -> WireApi {
+pub(crate) fn api(provider: &Object) -> WireApi {
     text(provider, "api").and_then(|word| word.parse().ok()).unwrap_or(WireApi::Chat)
 }
 
 impl Providers {
     /// `main` is the provider's first entry, whether it is in `all` or not.
-    pub(super) fn new(all: Vec<Object>, mut main: Object) -> Self {
+    pub(crate) fn new(all: Vec<Object>, mut main: Object) -> Self {
         let id = text(&main, "id").unwrap_or_default().to_owned();
         let is_related = |provider: &Object| {
             let suffix = text(provider, "id").and_then(|other| other.strip_prefix(&id));
@@ -48,12 +48,12 @@ impl Providers {
     }
 
     /// The id that a model of the source gets.
-    pub(super) fn model_id(&self, upstream_id: &str) -> String {
+    pub(crate) fn model_id(&self, upstream_id: &str) -> String {
         format!("{}/{upstream_id}", self.id)
     }
 
     /// Hands to `update` each model that has `upstream_id`, and says whether there is one.
-    pub(super) fn update(
+    pub(crate) fn update(
         &mut self,
         upstream_id: &str,
         mut update: impl FnMut(&mut Object),
@@ -70,7 +70,7 @@ impl Providers {
     }
 
     /// Adds `model` to the entry for `url` and `api`. Returns that entry's id if it is a further one.
-    pub(super) fn add(&mut self, model: Object, url: &str, api: WireApi) -> Option<&str> {
+    pub(crate) fn add(&mut self, model: Object, url: &str, api: WireApi) -> Option<&str> {
         let route = (url_key(url), api);
         if !self.by_route.contains_key(&route) {
             let mut provider = self.pattern.clone();

@@ -7,16 +7,16 @@ use opengeni_config::input::{Map, Set};
 use opengeni_config::settings::names::OPENGENI_MODEL_PROVIDERS_JSON as REGISTRY;
 use serde::{Deserialize, Serialize};
 
-use super::ImportError;
-use crate::Workload;
+use crate::ImportError;
+use opengeni_deploy::Workload;
 
 /// A provider or a model.
-pub(super) type Object = Map<String, Json>;
+pub(crate) type Object = Map<String, Json>;
 
 /// `serde_json::Value` would sort the operator's keys.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
-pub(super) enum Json {
+pub(crate) enum Json {
     Null,
     Flag(bool),
     Number(serde_json::Number),
@@ -26,48 +26,48 @@ pub(super) enum Json {
 }
 
 impl Json {
-    pub(super) fn of(value: impl Serialize) -> Self {
+    pub(crate) fn of(value: impl Serialize) -> Self {
         serde_json::to_string(&value)
             .and_then(|text| serde_json::from_str(&text))
             .unwrap_or(Self::Null)
     }
 
-    pub(super) fn as_text(&self) -> Option<&str> {
+    pub(crate) fn as_text(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
-    pub(super) fn items(&self) -> &[Self] {
+    pub(crate) fn items(&self) -> &[Self] {
         if let Self::List(items) = self { items } else { &[] }
     }
 
-    pub(super) fn as_object(&self) -> Option<&Object> {
+    pub(crate) fn as_object(&self) -> Option<&Object> {
         if let Self::Object(object) = self { Some(object) } else { None }
     }
 
-    pub(super) fn as_object_mut(&mut self) -> Option<&mut Object> {
+    pub(crate) fn as_object_mut(&mut self) -> Option<&mut Object> {
         if let Self::Object(object) = self { Some(object) } else { None }
     }
 }
 
-pub(super) fn text<'a>(object: &'a Object, key: &str) -> Option<&'a str> {
+pub(crate) fn text<'a>(object: &'a Object, key: &str) -> Option<&'a str> {
     object.get(key)?.as_text()
 }
 
-pub(super) fn set(object: &mut Object, key: &str, value: impl Serialize) {
+pub(crate) fn set(object: &mut Object, key: &str, value: impl Serialize) {
     object.insert(key.to_owned(), Json::of(value));
 }
 
-pub(super) fn models(provider: &Object) -> impl Iterator<Item = &Object> {
+pub(crate) fn models(provider: &Object) -> impl Iterator<Item = &Object> {
     provider.get("models").into_iter().flat_map(Json::items).filter_map(Json::as_object)
 }
 
-pub(super) fn upstream_id(model: &Object) -> Option<&str> {
+pub(crate) fn upstream_id(model: &Object) -> Option<&str> {
     text(model, "upstreamModelId").or_else(|| text(model, "id"))
 }
 
 /// The providers of the registry that `workload` uses, if all of it may be printed.
 /// `given_url` is one that the operator has just typed.
-pub(super) fn in_use(
+pub(crate) fn in_use(
     workload: &Workload,
     given_url: Option<&str>,
 ) -> Result<Vec<Object>, ImportError> {

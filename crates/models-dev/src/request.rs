@@ -4,7 +4,7 @@ use opengeni_config::input::text::quote;
 use opengeni_config::input::{Map, Set};
 use opengeni_config::settings::names::OPENGENI_MODEL_PROVIDERS_JSON as REGISTRY;
 
-use super::Boundary;
+use crate::Boundary;
 
 /// What to import.
 #[derive(Clone, Copy, Debug, Default)]
@@ -79,10 +79,10 @@ pub enum ImportError {
 
 /// For each remark, the models that it is about.
 #[derive(Default)]
-pub(super) struct Remarks<'a>(pub(super) Map<String, Set<&'a str>>);
+pub(crate) struct Remarks<'a>(pub(crate) Map<String, Set<&'a str>>);
 
 impl<'a> Remarks<'a> {
-    pub(super) fn add(&mut self, text: impl Into<String>, model: Option<&'a str>) {
+    pub(crate) fn add(&mut self, text: impl Into<String>, model: Option<&'a str>) {
         self.0.entry(text.into()).or_default().extend(model);
     }
 }

@@ -2,17 +2,17 @@
 
 use opengeni_config::catalog::WireApi;
 
-use super::source::{Model, Provider, api_root, url_key};
+use crate::source::{Model, Provider, api_root, url_key};
 
 /// Words in the names of client libraries whose protocol is not OpenAI's.
 const OTHER_PROTOCOLS: [&str; 6] = ["anthropic", "bedrock", "cohere", "gitlab", "google", "sap-ai"];
 
-pub(super) const OWN_URL: &str = "it needs a --base-url of its own";
-pub(super) const OTHER_PROTOCOL: &str = "its protocol is not OpenAI's";
+pub(crate) const OWN_URL: &str = "it needs a --base-url of its own";
+pub(crate) const OTHER_PROTOCOL: &str = "its protocol is not OpenAI's";
 
 /// How a client library reaches a provider.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Protocol {
+pub(crate) enum Protocol {
     Known(WireApi),
     /// A vendor's own library. Most of them wrap Chat Completions.
     Unknown,
@@ -20,7 +20,7 @@ pub(super) enum Protocol {
 }
 
 impl Protocol {
-    pub(super) fn of_client(npm: Option<&str>) -> Self {
+    pub(crate) fn of_client(npm: Option<&str>) -> Self {
         match npm {
             Some("@ai-sdk/openai" | "@ai-sdk/azure") => Self::Known(WireApi::Responses),
             None | Some("@ai-sdk/openai-compatible" | "@openrouter/ai-sdk-provider") => {
@@ -32,7 +32,7 @@ impl Protocol {
     }
 
     /// The model's own, if the source names one.
-    pub(super) fn of_model(model: &Model<'_>) -> Option<Self> {
+    pub(crate) fn of_model(model: &Model<'_>) -> Option<Self> {
         let route = model.provider.as_ref()?;
         match route.shape.as_deref() {
             Some("responses") => Some(Self::Known(WireApi::Responses)),
@@ -42,7 +42,7 @@ impl Protocol {
         }
     }
 
-    pub(super) fn api(self) -> WireApi {
+    pub(crate) fn api(self) -> WireApi {
         match self {
             Self::Known(api) => api,
             Self::Unknown | Self::Other => WireApi::Chat,
@@ -51,7 +51,7 @@ impl Protocol {
 }
 
 /// The URL of a model that the source does not reach at its provider's.
-pub(super) fn other_url<'a>(model: &'a Model<'_>, provider: &Provider<'_>) -> Option<&'a str> {
+pub(crate) fn other_url<'a>(model: &'a Model<'_>, provider: &Provider<'_>) -> Option<&'a str> {
     let is_other = |url: &&str| provider.api.as_deref().map(url_key) != Some(url_key(url));
     model.own_url().filter(is_other).map(api_root)
 }
@@ -59,7 +59,7 @@ pub(super) fn other_url<'a>(model: &'a Model<'_>, provider: &Provider<'_>) -> Op
 /// Why a turn could not run on `model`. What the source does not say counts in its favour.
 ///
 /// An operator who gives the provider's URL says that OpenAI's protocol is spoken there.
-pub(super) fn obstacle(
+pub(crate) fn obstacle(
     model: &Model<'_>,
     provider: &Provider<'_>,
     is_url_given: bool,

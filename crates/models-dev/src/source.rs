@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 /// The providers and models of models.dev's `api.json`.
 #[derive(Debug)]
 pub struct PriceSource<'a> {
-    pub(super) providers: Map<String, Provider<'a>>,
+    pub(crate) providers: Map<String, Provider<'a>>,
 }
 
 /// A text is not models.dev's `api.json`. The error quotes none of it.
@@ -21,55 +21,55 @@ pub struct SourceError {
 }
 
 /// Rates in dollars by name. They stay text, so that none passes through floating point.
-pub(super) type Cost<'a> = Map<String, &'a RawValue>;
+pub(crate) type Cost<'a> = Map<String, &'a RawValue>;
 
 #[derive(Debug, Deserialize)]
-pub(super) struct Provider<'a> {
-    pub(super) name: Option<String>,
-    pub(super) api: Option<String>,
+pub(crate) struct Provider<'a> {
+    pub(crate) name: Option<String>,
+    pub(crate) api: Option<String>,
     /// The client library that it takes, which tells its protocol.
-    pub(super) npm: Option<String>,
-    pub(super) env: Option<Vec<String>>,
+    pub(crate) npm: Option<String>,
+    pub(crate) env: Option<Vec<String>>,
     #[serde(borrow)]
-    pub(super) models: Map<String, Model<'a>>,
+    pub(crate) models: Map<String, Model<'a>>,
 }
 
 #[derive(Debug, Deserialize)]
-pub(super) struct Model<'a> {
-    pub(super) name: Option<String>,
-    pub(super) status: Option<String>,
-    pub(super) tool_call: Option<bool>,
-    pub(super) modalities: Option<Modalities>,
-    pub(super) reasoning: Option<bool>,
-    pub(super) reasoning_options: Option<Vec<ReasoningOption>>,
+pub(crate) struct Model<'a> {
+    pub(crate) name: Option<String>,
+    pub(crate) status: Option<String>,
+    pub(crate) tool_call: Option<bool>,
+    pub(crate) modalities: Option<Modalities>,
+    pub(crate) reasoning: Option<bool>,
+    pub(crate) reasoning_options: Option<Vec<ReasoningOption>>,
     limit: Option<Limit>,
     #[serde(borrow)]
-    pub(super) cost: Option<Cost<'a>>,
+    pub(crate) cost: Option<Cost<'a>>,
     /// Present if this model is reached otherwise than the rest of its provider's.
-    pub(super) provider: Option<OwnRoute>,
+    pub(crate) provider: Option<OwnRoute>,
     #[serde(borrow)]
-    pub(super) experimental: Option<&'a RawValue>,
+    pub(crate) experimental: Option<&'a RawValue>,
 }
 
 #[derive(Debug, Deserialize)]
-pub(super) struct Modalities {
-    pub(super) output: Option<Vec<String>>,
+pub(crate) struct Modalities {
+    pub(crate) output: Option<Vec<String>>,
 }
 
 /// One way to steer reasoning: by effort, by a switch or by a budget of tokens.
 #[derive(Debug, Deserialize)]
-pub(super) struct ReasoningOption {
-    pub(super) r#type: String,
+pub(crate) struct ReasoningOption {
+    pub(crate) r#type: String,
     #[serde(default)]
-    pub(super) values: Vec<serde_json::Value>,
+    pub(crate) values: Vec<serde_json::Value>,
 }
 
 #[derive(Debug, Deserialize)]
-pub(super) struct OwnRoute {
-    pub(super) api: Option<String>,
-    pub(super) npm: Option<String>,
+pub(crate) struct OwnRoute {
+    pub(crate) api: Option<String>,
+    pub(crate) npm: Option<String>,
     /// `responses` or `completions`.
-    pub(super) shape: Option<String>,
+    pub(crate) shape: Option<String>,
 }
 
 /// Token limits. 0 means unknown.
@@ -83,7 +83,7 @@ struct Limit {
 /// A whole number, which some tools write as `4096.0`.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "f64")]
-pub(super) struct Count(pub(super) u64);
+pub(crate) struct Count(pub(crate) u64);
 
 impl TryFrom<f64> for Count {
     type Error = &'static str;
@@ -107,13 +107,13 @@ impl<'a> PriceSource<'a> {
 }
 
 impl Model<'_> {
-    pub(super) fn window(&self) -> Option<u64> {
+    pub(crate) fn window(&self) -> Option<u64> {
         self.limit?.context.map(|it| it.0).filter(|&tokens| tokens > 0)
     }
 
     /// Without it, the deployment's output reserve would apply, and that alone fills a small window.
     /// Many models list their whole window as the output limit, so output gets half of it at most.
-    pub(super) fn input_window(&self) -> Option<u64> {
+    pub(crate) fn input_window(&self) -> Option<u64> {
         let (window, Limit { input, output, .. }) = (self.window()?, self.limit?);
         Some(match input.map(|it| it.0).filter(|&tokens| tokens > 0) {
             Some(input) => input.min(window),
@@ -121,13 +121,13 @@ impl Model<'_> {
         })
     }
 
-    pub(super) fn own_url(&self) -> Option<&str> {
+    pub(crate) fn own_url(&self) -> Option<&str> {
         self.provider.as_ref()?.api.as_deref().filter(|url| !url.is_empty())
     }
 }
 
 /// The id that the registry will take for a provider of the source.
-pub(super) fn registry_id(source_id: &str) -> String {
+pub(crate) fn registry_id(source_id: &str) -> String {
     let id = source_id.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
     let is_of = |connection: Connection| {
         connection.provider_id() == id || connection.model_prefix().strip_suffix('/') == Some(&id)
@@ -141,12 +141,12 @@ pub(super) fn registry_id(source_id: &str) -> String {
 }
 
 /// A URL without the endpoint that the source sometimes has in it.
-pub(super) fn api_root(url: &str) -> &str {
+pub(crate) fn api_root(url: &str) -> &str {
     url.strip_suffix("/chat/completions").unwrap_or(url)
 }
 
 /// What two spellings of one base URL have in common.
-pub(super) fn url_key(url: &str) -> String {
+pub(crate) fn url_key(url: &str) -> String {
     let parsed = opengeni_config::input::UrlText::from(url).parse();
     let url = parsed.as_ref().map_or(url, |url| url.as_str());
     api_root(url.trim_end_matches('/')).to_owned()

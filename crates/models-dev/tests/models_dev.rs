@@ -3,8 +3,8 @@
 #![expect(clippy::unwrap_used, reason = "a test's own set-up may panic")]
 
 use opengeni_deploy::config::{Config, Env};
-use opengeni_deploy::price_source::{Import, ImportError, ImportRequest, PriceSource};
 use opengeni_deploy::{Deployment, Inputs};
+use opengeni_models_dev::{Import, ImportError, ImportRequest, PriceSource};
 use serde_json::{Value, json};
 
 const URL: &str = "https://north.example/v1";

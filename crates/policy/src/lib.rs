@@ -13,7 +13,7 @@
 //! metadata::write(&mut stored, &policy);
 //!
 //! let policy = metadata::read(&stored.into())?.expect("it was just written");
-//! let turn = verify(&catalog, &policy, TurnRow { model: "gpt-5.6-sol", reasoning_effort: High })?;
+//! let turn = verify(&catalog, &policy, TurnRow { model: "gpt-5.6-sol", reasoning_effort: High, latency: Default::default() })?;
 //! assert_eq!(turn.context().input_budget_tokens, 922_000);
 //!
 //! let reply = Reply::from_json(r#"{"usage": {"input_tokens": 900, "output_tokens": 100}}"#)?;
@@ -44,5 +44,5 @@ pub use opengeni_pricing::{Cost, CostError, Micros, Reply};
 pub use opengeni_settings::{Env, Models};
 pub use resolve::{Request, resolve};
 pub use turn::{Charge, Turn};
-pub use verify::{TurnRow, verify, verify_with_latency};
+pub use verify::{TurnRow, verify};
 pub use workspace::{Blocked, WorkspacePolicy};

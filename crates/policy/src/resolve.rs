@@ -51,15 +51,15 @@ impl<'a> Request<'a> {
     /// What the worker asks for when it claims a turn that was stored before there were policies.
     ///
     /// `origin` is the row's `source`. A turn from `user` or `api` counts as an explicit choice, and
-    /// any other as a continuation. A row of release 0.6.9 has the standard `latency`.
-    pub fn for_turn_without_policy(row: TurnRow<'a>, latency: Latency, origin: &str) -> Self {
+    /// any other as a continuation.
+    pub fn for_turn_without_policy(row: TurnRow<'a>, origin: &str) -> Self {
         let model_source = match origin {
             "user" | "api" => ModelSource::Explicit(row.model),
             _ => ModelSource::Continuation,
         };
         let source = model_source.source();
         Self { model_source, ..Self::explicit(row.model, row.reasoning_effort, source) }
-            .with_latency(latency, source)
+            .with_latency(row.latency, source)
     }
 
     /// This request at another speed.

@@ -3,13 +3,15 @@ use opengeni_contracts::{Id, Keyword, Latency, ReasoningEffort, Release, TurnExe
 
 use crate::{Drift, PolicyError, Turn};
 
-/// The model and effort in a turn's own database row, which its policy must agree with.
+/// The model, effort and speed in a turn's own database row, which its policy must agree with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TurnRow<'a> {
     /// The model's id or an alias.
     pub model: &'a str,
     /// The effort.
     pub reasoning_effort: ReasoningEffort,
+    /// The `latency_mode` column. Release 0.6.9 has none, and its turns run at the standard speed.
+    pub latency: Latency,
 }
 
 /// Checks that a stored policy is that of `row`, and that its model is still what it was.
@@ -21,17 +23,7 @@ pub fn verify(
     policy: &TurnExecutionPolicyV1,
     row: TurnRow<'_>,
 ) -> Result<Turn, PolicyError> {
-    verify_with_latency(catalog, policy, row, policy.latency_mode())
-}
-
-/// As [`verify`], for a row that also has a `latency` mode, as it does from release 0.18.0 on.
-#[inline]
-pub fn verify_with_latency(
-    catalog: &Catalog,
-    policy: &TurnExecutionPolicyV1,
-    row: TurnRow<'_>,
-    latency: Latency,
-) -> Result<Turn, PolicyError> {
+    let latency = row.latency;
     policy.check_release(catalog.release())?;
     let (catalog, id) = (catalog.for_turns(), &policy.product_model_id);
     let model = catalog.get(row.model);

@@ -31,8 +31,11 @@ fn env(release: Release) -> Env {
 
 fn run(release: Release, stored: &str) -> Result<Turn, PolicyError> {
     let policy = TurnExecutionPolicyV1::from_json(stored).unwrap();
-    let row =
-        TurnRow { model: &policy.product_model_id, reasoning_effort: policy.reasoning_effort };
+    let row = TurnRow {
+        model: &policy.product_model_id,
+        reasoning_effort: policy.reasoning_effort,
+        latency: policy.latency_mode(),
+    };
     verify(&Catalog::load(&env(release)).unwrap(), &policy, row)
 }
 

@@ -39,7 +39,11 @@ fn run(catalog: &Catalog, policy: &TurnExecutionPolicyV1) -> Result<Turn, Policy
     verify(
         catalog,
         policy,
-        TurnRow { model: &policy.product_model_id, reasoning_effort: policy.reasoning_effort },
+        TurnRow {
+            model: &policy.product_model_id,
+            reasoning_effort: policy.reasoning_effort,
+            latency: policy.latency_mode(),
+        },
     )
 }
 
@@ -172,11 +176,9 @@ fn per_turn_calls_do_not_allocate() {
 
 #[test]
 fn a_turn_without_a_policy_is_explicit_only_if_a_person_or_the_api_made_it() {
-    let row = TurnRow { model: "bird", reasoning_effort: HIGH };
+    let row = TurnRow { model: "bird", reasoning_effort: HIGH, latency: Latency::Standard };
     let sources = ["user", "api", "scheduled_task"].map(|origin| {
-        let policy =
-            resolve(&heron(), Request::for_turn_without_policy(row, Latency::Standard, origin))
-                .unwrap();
+        let policy = resolve(&heron(), Request::for_turn_without_policy(row, origin)).unwrap();
         (policy.model_source, policy.reasoning_source)
     });
     let explicit = (ModelSource::Explicit(Id::from_static("bird")), Source::Explicit);

@@ -6,9 +6,9 @@ use opengeni_config::Diagnostic;
 use opengeni_config::input::codes::{INVALID_JSON, NOT_UTF8};
 use opengeni_config::settings::names::OPENGENI_OBSERVABILITY_STRUCTURED_LOGS;
 
-use super::call::{Doubt, Pricer, fault};
-use super::row::{self, Kind, Row};
-use super::{Totals, codes, groups};
+use crate::call::{Doubt, Pricer, fault};
+use crate::row::{self, Kind, Row};
+use crate::{Totals, codes, groups};
 
 /// Either of these makes a batch worth a thread.
 const FULL_BYTES: usize = 1 << 20;
@@ -16,25 +16,25 @@ const FULL_ROWS: usize = 8_192;
 
 /// Rows, and what they come to. A call's texts lie in shared buffers, so a row allocates nothing.
 #[derive(Default)]
-pub(super) struct Batch {
+pub(crate) struct Batch {
     bytes: Vec<u8>,
     /// Each row's line, and its place in `bytes`.
     rows: Vec<(usize, Range<usize>)>,
-    pub(super) priced: Priced,
+    pub(crate) priced: Priced,
 }
 
 #[derive(Default)]
-pub(super) struct Priced {
+pub(crate) struct Priced {
     /// One for each row, with its line.
-    pub(super) entries: Vec<(usize, Entry)>,
-    pub(super) texts: String,
-    pub(super) group_keys: Vec<u8>,
+    pub(crate) entries: Vec<(usize, Entry)>,
+    pub(crate) texts: String,
+    pub(crate) group_keys: Vec<u8>,
     /// A key's place in `texts`, and its tokens.
-    pub(super) unpriced: Vec<(Range<usize>, u64)>,
+    pub(crate) unpriced: Vec<(Range<usize>, u64)>,
     last_date: String,
 }
 
-pub(super) enum Entry {
+pub(crate) enum Entry {
     Call(Call),
     Repeat,
     /// With a warning, if it may have been meant as a call.
@@ -43,30 +43,30 @@ pub(super) enum Entry {
 }
 
 /// Its ranges are places in the buffers of [`Priced`].
-pub(super) struct Call {
-    pub(super) kind: Kind,
-    pub(super) totals: Totals,
-    pub(super) doubt: Option<Doubt>,
-    pub(super) model: Range<usize>,
+pub(crate) struct Call {
+    pub(crate) kind: Kind,
+    pub(crate) totals: Totals,
+    pub(crate) doubt: Option<Doubt>,
+    pub(crate) model: Range<usize>,
     /// What OpenGeni itself tells a second debit by.
-    pub(super) debit_key: Option<Range<usize>>,
-    pub(super) group_key: Range<usize>,
-    pub(super) unpriced: Range<usize>,
+    pub(crate) debit_key: Option<Range<usize>>,
+    pub(crate) group_key: Range<usize>,
+    pub(crate) unpriced: Range<usize>,
 }
 
 impl Batch {
-    pub(super) fn push(&mut self, line: usize, row: &[u8]) {
+    pub(crate) fn push(&mut self, line: usize, row: &[u8]) {
         let start = self.bytes.len();
         self.bytes.extend_from_slice(row);
         self.rows.push((line, start..self.bytes.len()));
     }
 
-    pub(super) fn is_full(&self) -> bool {
+    pub(crate) fn is_full(&self) -> bool {
         self.bytes.len() >= FULL_BYTES || self.rows.len() >= FULL_ROWS
     }
 
     /// Takes its rows into `priced`, and is then ready for others.
-    pub(super) fn price(mut self, pricer: &Pricer<'_>, fields: &[String]) -> Self {
+    pub(crate) fn price(mut self, pricer: &Pricer<'_>, fields: &[String]) -> Self {
         let answer = &mut self.priced;
         answer.entries.clear();
         answer.texts.clear();

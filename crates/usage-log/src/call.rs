@@ -7,13 +7,13 @@ use opengeni_config::input::{Code, Set};
 use opengeni_config::pricing::{CostError, Reply, Tokens};
 use opengeni_config::{Diagnostic, Secret};
 
-use super::models::{Billed, UpstreamIds};
-use super::row::{Kind, Row};
-use super::{Terms, Totals, codes};
-use crate::how_to_choose;
+use crate::models::{Billed, UpstreamIds};
+use crate::row::{Kind, Row};
+use crate::{Terms, Totals, codes};
+use opengeni_deploy::how_to_choose;
 
 #[derive(Debug)]
-pub(super) struct Pricer<'a> {
+pub(crate) struct Pricer<'a> {
     catalog: &'a Catalog,
     upstream_ids: UpstreamIds<'a>,
     default_model: Option<Billed<'a>>,
@@ -21,26 +21,26 @@ pub(super) struct Pricer<'a> {
     masked_ids: Set<&'a str>,
 }
 
-pub(super) struct Charge<'a> {
-    pub(super) model: &'a str,
-    pub(super) tokens: Tokens,
-    pub(super) totals: Totals,
-    pub(super) doubt: Option<Doubt>,
+pub(crate) struct Charge<'a> {
+    pub(crate) model: &'a str,
+    pub(crate) tokens: Tokens,
+    pub(crate) totals: Totals,
+    pub(crate) doubt: Option<Doubt>,
 }
 
 /// Something that bears on the debit, and that a row does not say.
 #[derive(Clone, Copy)]
-pub(super) enum Doubt {
+pub(crate) enum Doubt {
     GatewayCost,
     Latency,
 }
 
-pub(super) fn fault(code: &'static Code, message: impl Into<String>) -> Diagnostic {
+pub(crate) fn fault(code: &'static Code, message: impl Into<String>) -> Diagnostic {
     Diagnostic::new(code, [], message.into())
 }
 
 impl<'a> Pricer<'a> {
-    pub(super) fn new(catalog: &'a Catalog, terms: &Terms<'a>) -> Self {
+    pub(crate) fn new(catalog: &'a Catalog, terms: &Terms<'a>) -> Self {
         Self {
             catalog,
             upstream_ids: UpstreamIds::new(catalog),
@@ -55,7 +55,7 @@ impl<'a> Pricer<'a> {
     }
 
     /// `name` is the row's model.
-    pub(super) fn price<'n>(
+    pub(crate) fn price<'n>(
         &self,
         row: &Row<'_>,
         kind: Kind,
@@ -153,7 +153,7 @@ fn doubt(model: &Model, reply: &Reply, kind: Kind, latency: Option<Latency>) -> 
 }
 
 impl Doubt {
-    pub(super) fn diagnostic(self) -> Diagnostic {
+    pub(crate) fn diagnostic(self) -> Diagnostic {
         match self {
             Self::GatewayCost => fault(
                 &codes::ESTIMATED_COST,

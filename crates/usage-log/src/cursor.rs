@@ -13,7 +13,7 @@ use serde_json::{Error, Result};
 const MAX_DEPTH: usize = 8;
 
 #[derive(Clone, Copy)]
-pub(super) struct Cursor<'a> {
+pub(crate) struct Cursor<'a> {
     rest: &'a str,
     is_at_first_key: bool,
     depth: usize,
@@ -21,7 +21,7 @@ pub(super) struct Cursor<'a> {
 
 /// A JSON value.
 #[derive(Clone, Copy, Default)]
-pub(super) enum Raw<'a> {
+pub(crate) enum Raw<'a> {
     #[default]
     Null,
     /// What stands between the quotes of a string without escapes.
@@ -32,7 +32,7 @@ pub(super) enum Raw<'a> {
 impl<'a> Raw<'a> {
     /// A string's text, and any other value but `null` as JSON.
     #[inline]
-    pub(super) fn text(self) -> Option<Cow<'a, str>> {
+    pub(crate) fn text(self) -> Option<Cow<'a, str>> {
         match self {
             Self::Null => None,
             Self::Plain(text) => Some(text.into()),
@@ -44,15 +44,15 @@ impl<'a> Raw<'a> {
     }
 
     #[inline]
-    pub(super) fn is(self, word: &str) -> bool {
+    pub(crate) fn is(self, word: &str) -> bool {
         self.text().is_some_and(|text| text == word)
     }
 
-    pub(super) fn is_null(self) -> bool {
+    pub(crate) fn is_null(self) -> bool {
         matches!(self, Self::Null)
     }
 
-    pub(super) fn is_string(self) -> bool {
+    pub(crate) fn is_string(self) -> bool {
         match self {
             Self::Null => false,
             Self::Plain(_) => true,
@@ -62,19 +62,19 @@ impl<'a> Raw<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
+    pub(crate) fn new(text: &'a str) -> Self {
         Self { rest: text, is_at_first_key: false, depth: 0 }
     }
 
     /// Steps into an object.
-    pub(super) fn open(&mut self) -> Result<()> {
+    pub(crate) fn open(&mut self) -> Result<()> {
         self.is_at_first_key = true;
         self.expect(b'{')
     }
 
     /// The next key of the object, or `None` once it is closed.
     #[inline]
-    pub(super) fn key(&mut self) -> Result<Option<Cow<'a, str>>> {
+    pub(crate) fn key(&mut self) -> Result<Option<Cow<'a, str>>> {
         let is_first = std::mem::take(&mut self.is_at_first_key);
         if self.peek() == Some(b'}') {
             return self.expect(b'}').map(|()| None);
@@ -93,7 +93,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    pub(super) fn value(&mut self) -> Result<Raw<'a>> {
+    pub(crate) fn value(&mut self) -> Result<Raw<'a>> {
         self.plain_string().map_or_else(|| self.other_value(), |text| Ok(Raw::Plain(text)))
     }
 
@@ -128,7 +128,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Fails if anything is left.
-    pub(super) fn end(&mut self) -> Result<()> {
+    pub(crate) fn end(&mut self) -> Result<()> {
         self.peek().map_or(Ok(()), |_| Err(malformed()))
     }
 

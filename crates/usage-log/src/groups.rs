@@ -6,9 +6,9 @@ use jiff::tz::Offset;
 use opengeni_config::input::text::quote;
 use opengeni_config::input::{Diagnostic, Map};
 
-use super::call::fault;
-use super::row::Row;
-use super::{LedgerError, MAX_GROUPS, Totals, codes};
+use crate::call::fault;
+use crate::row::Row;
+use crate::{LedgerError, MAX_GROUPS, Totals, codes};
 
 const MAX_KEY_BYTES: usize = 64 << 20;
 /// Ends each value of a group's key. UTF-8 has no such byte.
@@ -27,13 +27,13 @@ pub struct Group {
 }
 
 #[derive(Default)]
-pub(super) struct Groups {
+pub(crate) struct Groups {
     totals: Map<Box<[u8]>, Totals>,
     key_bytes: usize,
 }
 
 /// Appends to `key` the values that put `row` in its group. A log stays on `last_date` for many rows.
-pub(super) fn write_key(
+pub(crate) fn write_key(
     row: &Row<'_>,
     model: &str,
     fields: &[String],
@@ -62,7 +62,7 @@ pub(super) fn write_key(
 
 impl Groups {
     /// The key is empty if the log is not grouped.
-    pub(super) fn add(&mut self, key: &[u8], call: &Totals) -> Result<(), LedgerError> {
+    pub(crate) fn add(&mut self, key: &[u8], call: &Totals) -> Result<(), LedgerError> {
         if key.is_empty() {
             return Ok(());
         }
@@ -79,7 +79,7 @@ impl Groups {
     }
 
     /// In the order of their values.
-    pub(super) fn into_sorted(self) -> Vec<Group> {
+    pub(crate) fn into_sorted(self) -> Vec<Group> {
         let group = |(key, totals): (Box<[u8]>, _)| {
             let values = key[..key.len() - 1].split(|&byte| byte == END);
             Group { values: values.map(|it| String::from_utf8_lossy(it).into()).collect(), totals }
@@ -91,7 +91,7 @@ impl Groups {
 }
 
 /// A finding for each field that no call has.
-pub(super) fn unknown_fields(fields: &[String], groups: &[Group]) -> Vec<Diagnostic> {
+pub(crate) fn unknown_fields(fields: &[String], groups: &[Group]) -> Vec<Diagnostic> {
     let is_unknown =
         |at: usize| !groups.is_empty() && groups.iter().all(|it| it.values[at].is_empty());
     let finding = |field: &String| {

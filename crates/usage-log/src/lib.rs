@@ -5,7 +5,7 @@
 //!
 //! ```
 //! use opengeni_deploy::config::{Config, Env};
-//! use opengeni_deploy::ledger::{self, Terms};
+//! use opengeni_usage_log::{self as ledger, Terms};
 //!
 //! let config = Config::load(&Env::default())?;
 //! let statement = ledger::price(config.catalog(), &Terms::default(), |read| {

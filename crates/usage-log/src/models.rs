@@ -78,10 +78,10 @@ impl<'a> Billed<'a> {
 /// A workspace's subscription or own gateway key is left out. It serves the same upstream ids as the
 /// deployment does, and a match would make a paid call free.
 #[derive(Debug)]
-pub(super) struct UpstreamIds<'a>(Map<&'a str, Map<&'a str, &'a Model>>);
+pub(crate) struct UpstreamIds<'a>(Map<&'a str, Map<&'a str, &'a Model>>);
 
 impl<'a> UpstreamIds<'a> {
-    pub(super) fn new(catalog: &'a Catalog) -> Self {
+    pub(crate) fn new(catalog: &'a Catalog) -> Self {
         let mut index = Map::<_, Map<_, _>>::default();
         for model in catalog.models().iter().filter(|model| model.upstream_id() != model.id()) {
             let sharers = index.entry(model.upstream_id().as_str()).or_default();
@@ -91,7 +91,7 @@ impl<'a> UpstreamIds<'a> {
     }
 
     /// The models that have `upstream_id`, by their own ids.
-    pub(super) fn get(&self, upstream_id: &str) -> Option<&Map<&'a str, &'a Model>> {
+    pub(crate) fn get(&self, upstream_id: &str) -> Option<&Map<&'a str, &'a Model>> {
         self.0.get(upstream_id)
     }
 }

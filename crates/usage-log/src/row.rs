@@ -2,18 +2,18 @@
 
 use opengeni_config::pricing::LoggedUsage;
 
-use super::MAX_FIELDS;
-use super::cursor::{Cursor, Raw};
+use crate::MAX_FIELDS;
+use crate::cursor::{Cursor, Raw};
 
 /// The `message` of the worker's line.
-pub(super) const USAGE_MESSAGE: &str = "model call usage";
+pub(crate) const USAGE_MESSAGE: &str = "model call usage";
 const USAGE_EVENT: &str = "agent.model.usage";
 /// What an event is stored as if its attempt had lost the turn. The call was debited before that.
 const LATE_EVENT: &str = "turn.event.rejected_late";
 
 /// What a line is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     WorkerLine,
     SessionEvent,
     /// A provider's reply, or a row that someone's own program wrote.
@@ -28,15 +28,15 @@ pub(super) enum Kind {
 }
 
 #[derive(Default)]
-pub(super) struct Row<'a> {
-    pub(super) model: Raw<'a>,
-    pub(super) latency: Raw<'a>,
-    pub(super) time: Raw<'a>,
-    pub(super) turn_id: Raw<'a>,
-    pub(super) source_key: Raw<'a>,
+pub(crate) struct Row<'a> {
+    pub(crate) model: Raw<'a>,
+    pub(crate) latency: Raw<'a>,
+    pub(crate) time: Raw<'a>,
+    pub(crate) turn_id: Raw<'a>,
+    pub(crate) source_key: Raw<'a>,
     /// The values of the fields that the log is grouped by.
-    pub(super) fields: [Raw<'a>; MAX_FIELDS],
-    pub(super) usage: LoggedUsage,
+    pub(crate) fields: [Raw<'a>; MAX_FIELDS],
+    pub(crate) usage: LoggedUsage,
     message: Raw<'a>,
     r#type: Raw<'a>,
     object: Raw<'a>,
@@ -50,7 +50,7 @@ pub(super) struct Row<'a> {
 
 impl<'a> Row<'a> {
     /// Reads a JSON object, and with it the values of `fields`.
-    pub(super) fn read(&mut self, json: &'a str, fields: &[String]) -> serde_json::Result<Kind> {
+    pub(crate) fn read(&mut self, json: &'a str, fields: &[String]) -> serde_json::Result<Kind> {
         let mut cursor = Cursor::new(json);
         self.read_object(&mut cursor, fields, Level::Outer)?;
         cursor.end()?;
@@ -160,13 +160,13 @@ impl Level {
 
 /// Whether a line that is no call, as far as it could be read, has the worker's usage inside it, as
 /// when a log collector has wrapped it in a string.
-pub(super) fn wraps_usage(line: &str) -> bool {
+pub(crate) fn wraps_usage(line: &str) -> bool {
     let has_counts = [r#"inputTokens":"#, r#"inputTokens\":"#].iter().any(|key| line.contains(key));
     has_counts && (line.contains(USAGE_MESSAGE) || line.contains(USAGE_EVENT))
 }
 
 /// Whether a line that is not a JSON object may be all or part of a call.
-pub(super) fn may_be_usage(line: &str) -> bool {
+pub(crate) fn may_be_usage(line: &str) -> bool {
     const SIGNS: [&str; 6] =
         ["\"usage\"", "inputTokens", "input_tokens", "promptTokens", "prompt_tokens", USAGE_EVENT];
     // A row may have been cut short before any of these.

@@ -8,8 +8,8 @@ use opengeni_config::pricing::{Cost, Micros, Tokens};
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use super::Group;
-use crate::{Findings, Place};
+use crate::Group;
+use opengeni_deploy::{Findings, Place};
 
 /// The totals of a log, and all that they leave out.
 #[derive(Clone, Debug, Default)]

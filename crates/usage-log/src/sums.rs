@@ -4,18 +4,18 @@ use opengeni_config::Diagnostic;
 use opengeni_config::input::Map;
 use opengeni_config::pricing::CostError;
 
-use super::batch::{Call, Entry, Priced};
-use super::call::fault;
-use super::groups::{self, Groups};
-use super::twins::Twins;
-use super::{LedgerError, LogFinding, Statement, codes};
+use crate::batch::{Call, Entry, Priced};
+use crate::call::fault;
+use crate::groups::{self, Groups};
+use crate::twins::Twins;
+use crate::{LedgerError, LogFinding, Statement, codes};
 
 const MAX_CAUSES: usize = 1_000;
 /// The tokens of any further keys are summed under `other`.
 const MAX_UNPRICED_KEYS: usize = 100;
 
 #[derive(Default)]
-pub(super) struct Sums {
+pub(crate) struct Sums {
     groups: Groups,
     twins: Twins,
     statement: Statement,
@@ -26,7 +26,7 @@ pub(super) struct Sums {
 }
 
 impl Sums {
-    pub(super) fn add(&mut self, priced: &Priced) -> Result<(), LedgerError> {
+    pub(crate) fn add(&mut self, priced: &Priced) -> Result<(), LedgerError> {
         for (line, entry) in &priced.entries {
             match entry {
                 Entry::Call(call) => self.add_call(*line, call, priced)?,
@@ -83,7 +83,7 @@ impl Sums {
     }
 
     /// What the log comes to.
-    pub(super) fn finish(self, fields: Vec<String>) -> Statement {
+    pub(crate) fn finish(self, fields: Vec<String>) -> Statement {
         let mut statement = self.statement;
         let mixed = self.twins.are_in_doubt().then(|| {
             fault(

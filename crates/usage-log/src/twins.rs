@@ -2,14 +2,14 @@
 
 use opengeni_config::input::Set;
 
-use super::row::Kind;
+use crate::row::Kind;
 
 /// How many calls of each kind can wait for their twin. It keeps memory constant.
 const MAX_WAITING: usize = 100_000;
 const LONGEST_KEY: usize = 256;
 
 #[derive(Debug, Default)]
-pub(super) struct Twins {
+pub(crate) struct Twins {
     lines: Calls,
     events: Calls,
 }
@@ -30,7 +30,7 @@ impl Calls {
 
 impl Twins {
     /// Whether the call with this `key` has been counted as a row of the other kind.
-    pub(super) fn is_second(&mut self, kind: Kind, key: Option<&str>) -> bool {
+    pub(crate) fn is_second(&mut self, kind: Kind, key: Option<&str>) -> bool {
         let (own, other) = match kind {
             Kind::WorkerLine => (&mut self.lines, &mut self.events),
             Kind::SessionEvent => (&mut self.events, &mut self.lines),
@@ -58,7 +58,7 @@ impl Twins {
     }
 
     /// Whether a call may have been counted twice.
-    pub(super) fn are_in_doubt(&self) -> bool {
+    pub(crate) fn are_in_doubt(&self) -> bool {
         (self.lines.has_more && self.events.exist()) || (self.events.has_more && self.lines.exist())
     }
 }

@@ -4,7 +4,7 @@
 
 use opengeni_deploy::config::catalog::Latency;
 use opengeni_deploy::config::{Config, Env};
-use opengeni_deploy::ledger::{self, Billed, LedgerError, Statement, Terms};
+use opengeni_usage_log::{self as ledger, Billed, LedgerError, Statement, Terms};
 use serde_json::{Value, json};
 
 /// What [`call`] costs at the built-in price, under either release.

@@ -74,7 +74,11 @@ fn measure(workload: &Workload) -> anyhow::Result<[f64; ROWS.len()]> {
     let debiting = Config::load(&debiting)?;
 
     let request = Request::explicit(name, ReasoningEffort::High, Source::Session);
-    let row = TurnRow { model: name, reasoning_effort: ReasoningEffort::High };
+    let row = TurnRow {
+        model: name,
+        reasoning_effort: ReasoningEffort::High,
+        latency: policy::Latency::Standard,
+    };
     // Through JSON, so that it shares no pointer with the catalog.
     let stored = serde_json::to_string(&policy::resolve(catalog, request)?)?;
     let policy = TurnExecutionPolicyV1::from_json(&stored)?;

@@ -25,13 +25,9 @@ pub(super) fn run(catalog: &Catalog, op: &str, args: &Value) -> Result<Option<Va
                 arg(args, "reasoningEffort").map_err(|_| PolicyError::TurnMismatch)?;
             let latency =
                 latency_arg(catalog, args, "latencyMode").map_err(|_| PolicyError::TurnMismatch)?;
-            let row = TurnRow { model: arg(args, "modelId")?, reasoning_effort };
-            let turn = policy::verify_with_latency(
-                catalog,
-                &policy,
-                row,
-                latency.unwrap_or(policy.latency_mode()),
-            )?;
+            let latency = latency.unwrap_or(policy.latency_mode());
+            let row = TurnRow { model: arg(args, "modelId")?, reasoning_effort, latency };
+            let turn = policy::verify(catalog, &policy, row)?;
             json!({ "providerId": turn.provider().id(), "modelId": turn.model().id() })
         }
         "readPolicy" => match metadata::read(&args["metadata"])? {

@@ -64,7 +64,7 @@ fn charge(catalog: &Catalog, args: &Value) -> Result<Charge, Failure> {
     if !model.runs_at(latency) {
         return charge_without_a_turn(catalog, model, &reply);
     }
-    let row = TurnRow { model: name, reasoning_effort: ReasoningEffort::Low };
+    let row = TurnRow { model: name, reasoning_effort: ReasoningEffort::Low, latency };
     let request = Request::explicit(name, row.reasoning_effort, Source::Session)
         .with_latency(latency, Source::Session);
     Ok(policy::verify(catalog, &policy::resolve(catalog, request)?, row)?.charge(&reply)?)

@@ -1,4 +1,4 @@
-//! The examples of the operator's guide, run in order in one folder.
+//! The examples of the operator's pages. Those of one page run in order in one folder.
 //!
 //! A block with `title="NAME"` is saved as that file, and a `console` block must be what bash shows
 //! for its `$ ` commands. With `INSTA_UPDATE=always`, the guide gets the real output instead.
@@ -8,8 +8,6 @@ use std::process::Command;
 use std::{env, fs};
 
 use crate::{Desk, Run};
-
-const GUIDE: &str = "../../docs/operators.md";
 
 /// Shows and runs each argument, and hands its status on to the next for `echo $?`.
 const TERMINAL: &str = r#"
@@ -43,11 +41,11 @@ fn replay(desk: &Desk, block: &str) -> String {
     Run::of(bash.env_clear().env("PATH", path).current_dir(desk.0.path())).stdout
 }
 
-#[test]
-fn the_guide_shows_real_output() {
+fn shows_real_output(page: &str) {
+    let guide = format!("../../docs/{page}.md");
     let is_updating = env::var("INSTA_UPDATE").is_ok_and(|it| it == "always");
     let mut parts: Vec<_> =
-        fs::read_to_string(GUIDE).unwrap().split("```").map(str::to_owned).collect();
+        fs::read_to_string(&guide).unwrap().split("```").map(str::to_owned).collect();
     let desk = Desk::empty();
     let mut examples = 0;
 
@@ -71,6 +69,31 @@ fn the_guide_shows_real_output() {
 
     assert!(examples > 0, "the guide has no console block");
     if is_updating {
-        fs::write(GUIDE, parts.join("```")).unwrap();
+        fs::write(&guide, parts.join("```")).unwrap();
     }
+}
+
+#[test]
+fn operators() {
+    shows_real_output("operators");
+}
+
+#[test]
+fn changes() {
+    shows_real_output("changes");
+}
+
+#[test]
+fn prices() {
+    shows_real_output("prices");
+}
+
+#[test]
+fn turns() {
+    shows_real_output("turns");
+}
+
+#[test]
+fn costs() {
+    shows_real_output("costs");
 }

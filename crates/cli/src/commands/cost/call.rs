@@ -3,7 +3,7 @@
 use opengeni_config::catalog::{Latency, Release, Tariff};
 use opengeni_config::input::text::quote;
 use opengeni_config::pricing::{Cost, Micros, Rates, Tokens};
-use opengeni_deploy::ledger::{Billed, Totals};
+use opengeni_usage_log::{Billed, Totals};
 use serde_json::json;
 
 use super::{csv, dollars};

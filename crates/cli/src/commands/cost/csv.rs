@@ -2,7 +2,7 @@
 
 use opengeni_config::input::text::escape;
 use opengeni_config::pricing::Micros;
-use opengeni_deploy::ledger::Totals;
+use opengeni_usage_log::Totals;
 
 use crate::output::{Output, say};
 

@@ -11,7 +11,7 @@ use clap::ArgGroup;
 use opengeni_config::catalog::Latency;
 use opengeni_config::pricing::{Micros, Tokens};
 use opengeni_deploy::Workload;
-use opengeni_deploy::ledger::{Billed, Terms};
+use opengeni_usage_log::{Billed, Terms};
 
 use crate::load::{ensure_latency, ensure_seen, unknown_model};
 use crate::options::Options;

@@ -7,7 +7,7 @@ use opengeni_config::catalog::{Catalog, Release};
 use opengeni_config::input::Map;
 use opengeni_config::input::text::escape;
 use opengeni_config::pricing::Micros;
-use opengeni_deploy::ledger::{self, LogFinding, Statement, Terms, Totals};
+use opengeni_usage_log::{self as ledger, LogFinding, Statement, Terms, Totals};
 use serde::Serialize;
 
 use super::{csv, dollars};

@@ -136,8 +136,11 @@ fn verify_row(row: &[u8], catalog: &Catalog) -> Result<(), BadRow> {
         BadRow::without_hint(&NOT_UTF8, "the row is not UTF-8; save the file as UTF-8")
     })?;
     let policy = read_policy(text).map_err(|error| BadRow::new(&codes::MALFORMED_POLICY, error))?;
-    let row =
-        TurnRow { model: &policy.product_model_id, reasoning_effort: policy.reasoning_effort };
+    let row = TurnRow {
+        model: &policy.product_model_id,
+        reasoning_effort: policy.reasoning_effort,
+        latency: policy.latency_mode(),
+    };
     let outcome = policy::verify(catalog, &policy, row);
     outcome.map(drop).map_err(|error| refusal(&policy, &error, catalog.release()))
 }

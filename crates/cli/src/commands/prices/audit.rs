@@ -2,8 +2,8 @@
 
 use opengeni_config::input::text::escape;
 use opengeni_config::pricing::Micros;
-use opengeni_deploy::price_source::{Audit, Difference, Figure, PriceSource};
 use opengeni_deploy::{Finding, Workload};
+use opengeni_models_dev::{Audit, Difference, Figure, PriceSource};
 use serde::Serialize;
 
 use crate::options::Options;

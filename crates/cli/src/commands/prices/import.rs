@@ -6,7 +6,7 @@ use opengeni_config::Severity;
 use opengeni_config::catalog::Release;
 use opengeni_config::catalog::codes::MISSING_PROVIDER_KEY;
 use opengeni_deploy::Finding;
-use opengeni_deploy::price_source::{Boundary, ImportError, ImportRequest, PriceSource, Remark};
+use opengeni_models_dev::{Boundary, ImportError, ImportRequest, PriceSource, Remark};
 
 use crate::options::Options;
 use crate::output::{Output, count, escape_in_json, list, note, say};

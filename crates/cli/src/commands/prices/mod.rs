@@ -6,7 +6,7 @@ mod import;
 use std::path::PathBuf;
 
 use anyhow::Context;
-use opengeni_deploy::price_source::PriceSource;
+use opengeni_models_dev::PriceSource;
 
 use crate::files;
 use crate::load::{Scope, with_workload};
