@@ -1,7 +1,7 @@
 //! What only a whole catalog can show.
 
 use opengeni_contracts::BillingMode;
-use opengeni_input::text::{near_miss, quote};
+use opengeni_input::text::near_miss;
 use opengeni_input::{Diagnostic, Report, Set, Severity};
 use opengeni_pricing::PriceList;
 use opengeni_settings::names::*;
@@ -20,7 +20,7 @@ pub(crate) fn run(
     report: &mut Report,
 ) {
     if settings.billing.debits_credits() {
-        require_prices(catalog, settings.billing.mode, overridden, report);
+        require_prices(catalog, settings, overridden, report);
     }
     if catalog.default_context().input_budget_tokens == 0 {
         let variables = [OPENGENI_CONTEXT_WINDOW_TOKENS, OPENGENI_CONTEXT_RESERVED_OUTPUT_TOKENS];
@@ -32,12 +32,12 @@ pub(crate) fn run(
     catalog.overlays.iter().for_each(|overlay| overlay.report_clashes(report));
     check_default_model(catalog, &settings.models, report);
     check_built_in_ids(catalog, &settings.models, report);
-    check_overridden_ids(catalog, overridden, report);
+    check_overridden_ids(catalog, &settings.models, overridden, report);
 }
 
 fn require_prices(
     catalog: &Catalog,
-    mode: BillingMode,
+    settings: &Settings,
     overridden: &Set<String>,
     report: &mut Report,
 ) {
@@ -45,7 +45,7 @@ fn require_prices(
     if overridden.is_empty() && !report.is_readable(OPENGENI_MODEL_PRICING_JSON) {
         return;
     }
-    let (switch, mode) = match mode {
+    let (switch, mode) = match settings.billing.mode {
         BillingMode::Stripe => (OPENGENI_BILLING_MODE, "stripe"),
         BillingMode::Disabled => (OPENGENI_USAGE_LIMITS_MODE, "managed"),
     };
@@ -53,12 +53,14 @@ fn require_prices(
         |model: &&Model| model.pricing().is_none() && !overridden.contains(model.id().as_str());
     for model in catalog.models().iter().filter(is_unpriced) {
         report.push_with(Severity::Error, || {
-            let predicate = format!(
-                "has no price for {}, which it needs when {switch} is {mode}",
-                quote(model.id())
-            );
-            Diagnostic::unmet(&codes::MISSING_PRICE, [OPENGENI_MODEL_PRICING_JSON], predicate)
-                .given([switch])
+            Diagnostic::unmet(
+                &codes::MISSING_PRICE,
+                [OPENGENI_MODEL_PRICING_JSON],
+                "has no price for ",
+            )
+            .quoting(variable_with(model, &settings.models), model.id())
+            .then(&format!(", which it needs when {switch} is {mode}"))
+            .given([switch])
         });
     }
 }
@@ -68,21 +70,21 @@ fn check_default_model(catalog: &Catalog, settings: &Models, report: &mut Report
     // A proxy in front of the built-in provider may well serve ids with a slash.
     let has_proxy =
         settings.provider == BuiltInProvider::OpenAi && settings.openai_base_url.is_some();
-    let predicate = match catalog.get(name) {
-        None => "is not in the catalog, so a turn that names no model fails".to_owned(),
+    let stray = |predicate| {
+        Diagnostic::unmet(&codes::STRAY_DEFAULT_MODEL, [OPENGENI_MODEL_PROVIDERS_JSON], predicate)
+    };
+    let warning = match catalog.get(name) {
+        None => stray("is not in the catalog, so a turn that names no model fails"),
         Some(model) if is_built_in(model) && name.contains('/') => {
             match near_miss(name, catalog.models().iter().filter(|it| !is_built_in(it)).map(id)) {
-                Some(meant) => {
-                    format!("goes to the built-in provider; the registry has {}", quote(meant))
-                }
+                Some(meant) => stray("goes to the built-in provider; the registry has ")
+                    .quoting(OPENGENI_MODEL_PROVIDERS_JSON, meant),
                 None if has_proxy => return,
-                None => "looks like a registry model, but goes to the built-in provider".to_owned(),
+                None => stray("looks like a registry model, but goes to the built-in provider"),
             }
         }
         Some(_) => return,
     };
-    let warning =
-        Diagnostic::unmet(&codes::STRAY_DEFAULT_MODEL, [OPENGENI_MODEL_PROVIDERS_JSON], predicate);
     report.push_if_readable(warning.about(OPENGENI_OPENAI_MODEL));
 }
 
@@ -96,7 +98,7 @@ fn check_built_in_ids(catalog: &Catalog, settings: &Models, report: &mut Report)
         .filter(|it| it.pricing().is_none());
     for name in unpriced.map(id).take(MAX_SEARCHES) {
         let predicate = match typo_of(name, known.iter().map(|(id, _)| id)) {
-            Some(meant) => format!("has an id that is nearly {}", quote(meant)),
+            Some(meant) => format!("has an id that is nearly `{meant}`"),
             None if name.contains([' ', '"', '[']) => {
                 "has an id with a space, quote or bracket".to_owned()
             }
@@ -107,16 +109,32 @@ fn check_built_in_ids(catalog: &Catalog, settings: &Models, report: &mut Report)
     }
 }
 
-fn check_overridden_ids(catalog: &Catalog, overridden: &Set<String>, report: &mut Report) {
+fn check_overridden_ids(
+    catalog: &Catalog,
+    settings: &Models,
+    overridden: &Set<String>,
+    report: &mut Report,
+) {
     for name in overridden.iter().filter(|name| catalog.get(name).is_none()).take(MAX_SEARCHES) {
-        if let Some(meant) = typo_of(name, catalog.models().iter().map(id)) {
-            let predicate = format!("prices an id that is nearly {}", quote(meant));
-            report.push_if_readable(Diagnostic::new(
+        if let Some(meant) = typo_of(name, catalog.models().iter().map(id))
+            && let Some(model) = catalog.get(meant)
+        {
+            let warning = Diagnostic::new(
                 &codes::SUSPECT_MODEL_ID,
                 [OPENGENI_MODEL_PRICING_JSON],
-                predicate,
-            ));
+                "prices an id that is nearly ",
+            );
+            report.push_if_readable(warning.quoting(variable_with(model, settings), meant));
         }
+    }
+}
+
+/// The variable in which the id of `model` may be written.
+fn variable_with(model: &Model, settings: &Models) -> &'static str {
+    if is_built_in(model) {
+        built_in::variable_with(model.id(), settings)
+    } else {
+        OPENGENI_MODEL_PROVIDERS_JSON
     }
 }
 

@@ -52,7 +52,6 @@ pub use opengeni_pricing::{
 };
 pub use opengeni_settings::Settings;
 pub use provider::{Provider, ProviderKind, service_tier};
-#[doc(hidden)]
 pub use registry::CREDENTIAL_KEYS;
 #[cfg(feature = "schema")]
 pub use registry::schema::registry_schema;

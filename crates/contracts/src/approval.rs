@@ -40,7 +40,7 @@ impl ApprovalPolicy {
         }
     }
 
-    #[doc(hidden)]
+    /// Reads it from JSON, and reports what is wrong through `node`.
     pub fn read(node: Node<'_>) -> Read<Self> {
         if let Some(is_required) = node.as_boolean() {
             return Ok(Self(Approval::Every(is_required)));

@@ -86,7 +86,7 @@ const KEYS: Keys = Keys::new(&[
 .closed();
 
 impl ConnectionRef {
-    #[doc(hidden)]
+    /// Reads it from JSON, and reports what is wrong through `node`.
     pub fn read(node: Node<'_>) -> Read<Self> {
         let object = node.object(KEYS)?;
         let filled = |node: Node<'_>| node.filled_text().map(str::to_owned);

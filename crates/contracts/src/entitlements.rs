@@ -23,7 +23,7 @@ pub enum Entitlement {
 }
 
 impl Entitlement {
-    #[doc(hidden)]
+    /// Reads it from JSON, and reports what is wrong through `node`.
     pub fn read(node: Node<'_>) -> Read<Self> {
         if node.is_list() {
             return node.list(|item| item.text().map(str::to_owned)).map(Self::List);
@@ -63,7 +63,7 @@ macro_rules! usage_limits {
         )+}
 
         impl UsageLimits {
-            #[doc(hidden)]
+            /// Reads it from JSON, and reports what is wrong through `node`.
             pub fn read(node: Node<'_>) -> Read<Self> {
                 let object = node.object(Keys::new(&[$($key),+]))?;
                 $(let $cap = object.optional($key, Node::positive);)+

@@ -48,7 +48,7 @@ impl Id {
         Self(SmolStr::new_static(text))
     }
 
-    #[doc(hidden)]
+    /// Reads it from JSON, and reports what is wrong through `node`.
     pub fn read(node: Node<'_>) -> Read<Self> {
         node.filled_text().map(|text| Self(text.into()))
     }

@@ -38,7 +38,7 @@ pub use identity::{DefinitionVersion, Id, InvalidValue};
 pub use modes::{
     BillingMode, PlanMode, ProductAccessMode, ReasoningEffort, SandboxBackend, WireApi,
 };
-pub use opengeni_input::{Keyword, Map, UnknownKeyword};
+pub use opengeni_input::{Diagnostic, Env, Keyword, Map, UnknownKeyword};
 pub use release::{Release, Word};
 pub use repository::RepositorySelection;
 pub use turn_policy::{

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use opengeni_input::codes::{UNKNOWN_KEY, WRONG_TYPE};
+use opengeni_input::codes::{INVALID_VALUE, UNKNOWN_KEY, WRONG_TYPE};
 use opengeni_input::json::{Keys, Node, Object, Read};
-use opengeni_input::{Diagnostic, Keyword};
+use opengeni_input::{Diagnostic, Env, Keyword};
 
 use crate::codes::OTHER_RELEASE;
 use crate::{CredentialSource, ReasoningEffort, SandboxBackend};
@@ -37,6 +37,14 @@ impl Release {
     /// The newest release that these crates follow.
     pub const NEWEST: Self = Self::V0_18_0;
 
+    /// The release that [`VARIABLE`](Self::VARIABLE) names, or the default if it is unset or blank.
+    pub fn from_env(env: &Env) -> Result<Self, Diagnostic> {
+        let Some(text) = env.read(Self::VARIABLE)? else { return Ok(Self::default()) };
+        Self::from_word(text).map_err(|unknown| {
+            Diagnostic::new(&INVALID_VALUE, [Self::VARIABLE], unknown.to_string())
+        })
+    }
+
     /// Whether this is the release `since` or a later one, and so has what came with that.
     pub const fn includes(self, since: Self) -> bool {
         self as u8 >= since as u8
@@ -59,7 +67,10 @@ impl Release {
 
     /// The hint that says how to choose it.
     pub fn advice(self) -> String {
-        format!("if the deployment runs {self}, set {}={self}", Self::VARIABLE)
+        let variable = Self::VARIABLE;
+        format!(
+            "if the deployment runs {self}, set {variable}={self} or pass --release {self} to the command"
+        )
     }
 
     /// The version of the Helm chart that ships it.
@@ -127,8 +138,7 @@ pub(crate) const LATENCY_MODES: Release = Release::V0_18_0;
 /// The release from which capabilities cover image generation, file types and prompt caching.
 pub(crate) const MEDIA_CAPABILITIES: Release = Release::V0_18_0;
 
-/// Readers for the crates above this one.
-#[doc(hidden)]
+/// For the readers of JSON that differs between releases.
 impl Release {
     /// Reads one of this release's words.
     pub fn read_word<W: Word>(self, node: Node<'_>) -> Read<W> {

@@ -8,6 +8,9 @@ crate::codes! {
     /// A value is larger than 16 MiB, or the `$` references of a file add up to more than 64 MiB.
     TOO_LARGE = Error("too-large", "look for a file pasted by mistake, or references that repeat each other");
 
+    /// A variable's text is not of its kind: a number, a switch, a URL, one of a few words.
+    INVALID_VALUE = Error("invalid-value", "`opengeni-config explain` with the variable's name says what it takes");
+
     /// A variable that holds JSON does not parse. JSON nested deeper than 128 levels, or with half
     /// of a surrogate pair, is refused too.
     INVALID_JSON = Error("invalid-json", "use double quotes and no trailing commas; in an env file, wrap the whole value in single quotes");

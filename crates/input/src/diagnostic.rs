@@ -4,7 +4,8 @@ use std::fmt;
 use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
-use crate::text::escape;
+use crate::phrase::Phrase;
+use crate::text::{escape, readable};
 
 /// How much a finding matters. Errors sort first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -82,16 +83,21 @@ pub enum Role {
 /// assert!(finding.variables_in(Role::Faulty).eq(["SERVERS"]));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Diagnostic {
+pub struct Diagnostic(Box<Parts>);
+
+/// Boxed, so that a `Result` with a finding stays small.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Parts {
     code: &'static Code,
     variables: Vec<String>,
     /// One for each variable.
     roles: Vec<Role>,
     is_unmet: bool,
-    path: Box<str>,
-    predicate: Cow<'static, str>,
+    path: Phrase,
+    predicate: Phrase,
     /// `None` for the code's usual one.
     hint: Option<Box<str>>,
+    suggestion: Option<&'static str>,
 }
 
 impl Diagnostic {
@@ -102,16 +108,17 @@ impl Diagnostic {
         faulty: impl IntoIterator<Item = &'a str>,
         predicate: impl Into<Cow<'static, str>>,
     ) -> Self {
-        let finding = Self {
+        let parts = Parts {
             code,
             variables: Vec::new(),
             roles: Vec::new(),
             is_unmet: false,
-            path: Box::default(),
-            predicate: predicate.into(),
+            path: Phrase::default(),
+            predicate: predicate.into().into_owned().into(),
             hint: None,
+            suggestion: None,
         };
-        finding.adding(Role::Faulty, faulty)
+        Self(Box::new(parts)).adding(Role::Faulty, faulty)
     }
 
     /// A finding that setting one of `wanted` can resolve. The list is empty where the variable's
@@ -121,7 +128,9 @@ impl Diagnostic {
         wanted: impl IntoIterator<Item = &'a str>,
         predicate: impl Into<Cow<'static, str>>,
     ) -> Self {
-        Self { is_unmet: true, ..Self::new(code, [], predicate) }.adding(Role::Wanted, wanted)
+        let mut finding = Self::new(code, [], predicate);
+        finding.0.is_unmet = true;
+        finding.adding(Role::Wanted, wanted)
     }
 
     /// Adds the variables that bring the rule into play.
@@ -131,30 +140,76 @@ impl Diagnostic {
     }
 
     fn adding<'a>(mut self, role: Role, variables: impl IntoIterator<Item = &'a str>) -> Self {
-        self.variables.extend(variables.into_iter().map(str::to_owned));
-        self.roles.resize(self.variables.len(), role);
+        self.0.variables.extend(variables.into_iter().map(str::to_owned));
+        self.0.roles.resize(self.0.variables.len(), role);
         self
     }
 
     /// Points into the first variable's JSON.
     #[must_use]
-    pub fn at(mut self, pointer: impl Into<String>) -> Self {
-        self.path = pointer.into().into();
+    pub fn at(self, pointer: impl Into<String>) -> Self {
+        self.at_phrase(pointer.into().into())
+    }
+
+    pub(crate) fn at_phrase(mut self, pointer: Phrase) -> Self {
+        self.0.path = pointer;
         self
+    }
+
+    /// Goes on with an id that stands in `variable`, as [`quote`](crate::text::quote) writes it.
+    #[must_use]
+    pub fn quoting(mut self, variable: &'static str, id: &str) -> Self {
+        self.0.predicate.push("`");
+        self.0.predicate.push_quote(Some(variable), &readable(id));
+        self.then("`")
+    }
+
+    /// Goes on with more words.
+    #[must_use]
+    pub fn then(mut self, words: &str) -> Self {
+        self.0.predicate.push(words);
+        self
+    }
+
+    /// This finding without any text from the variables that `is_masked` picks: neither an id that
+    /// it quotes, nor a key of the user's in its [`path`](Self::path).
+    ///
+    /// ```
+    /// use opengeni_input::{Diagnostic, codes};
+    ///
+    /// let finding = Diagnostic::new(&codes::INVALID_FIELD, ["A"], "repeats ").quoting("B", "heron");
+    /// assert_eq!(finding.masked(|name| name == "A").message(), "A repeats `heron`");
+    /// assert_eq!(finding.masked(|name| name == "B").message(), "A repeats `<redacted>`");
+    /// ```
+    #[must_use]
+    pub fn masked(&self, is_masked: impl Fn(&str) -> bool) -> Self {
+        let subject = self.0.variables.first().map(String::as_str);
+        let is_hidden = |variable: Option<&str>| variable.or(subject).is_some_and(&is_masked);
+        let mut masked = self.clone();
+        masked.0.path = self.0.path.masked(is_hidden);
+        masked.0.predicate = self.0.predicate.masked(is_hidden);
+        masked
+    }
+
+    /// Makes the hint ask whether `name` was meant.
+    #[must_use]
+    pub fn suggesting(mut self, name: &'static str) -> Self {
+        self.0.suggestion = Some(name);
+        self.with_hint(format!("did you mean {name}?"))
     }
 
     /// Rewrites the predicate and the hint, as when a name in them must be masked.
     #[must_use]
     pub fn map_text(mut self, rewrite: impl Fn(&str) -> String) -> Self {
-        self.hint = Some(rewrite(self.hint()).into());
-        self.predicate = rewrite(&self.predicate).into();
+        self.0.hint = Some(rewrite(self.hint()).into());
+        self.0.predicate = rewrite(self.0.predicate.as_str()).into();
         self
     }
 
     /// Replaces the code's usual hint.
     #[must_use]
     pub fn with_hint(mut self, hint: impl Into<Cow<'static, str>>) -> Self {
-        self.hint = Some(hint.into().into());
+        self.0.hint = Some(hint.into().into());
         self
     }
 
@@ -162,48 +217,48 @@ impl Diagnostic {
     /// [unmet](Self::is_unmet) and so asks for another.
     #[must_use]
     pub fn about(mut self, variable: &str) -> Self {
-        self.variables.insert(0, variable.to_owned());
-        self.roles.insert(0, if self.is_unmet { Role::Given } else { Role::Faulty });
+        self.0.variables.insert(0, variable.to_owned());
+        self.0.roles.insert(0, if self.0.is_unmet { Role::Given } else { Role::Faulty });
         self
     }
 
     /// The kind of finding.
     pub fn code(&self) -> &'static Code {
-        self.code
+        self.0.code
     }
 
     /// How much it matters.
     pub fn severity(&self) -> Severity {
-        self.code.severity
+        self.0.code.severity
     }
 
     /// Every variable involved, starting with the one to change.
     pub fn variables(&self) -> &[String] {
-        &self.variables
+        &self.0.variables
     }
 
     /// The variables that play `role`.
     pub fn variables_in(&self, role: Role) -> impl Iterator<Item = &str> {
-        let parts = self.variables.iter().zip(&self.roles);
+        let parts = self.0.variables.iter().zip(&self.0.roles);
         parts.filter(move |(_, own)| **own == role).map(|(name, _)| name.as_str())
     }
 
     /// Whether a rule lacks something, as opposed to a value being wrong. A source that could not
     /// be seen may yet supply it.
     pub fn is_unmet(&self) -> bool {
-        self.is_unmet
+        self.0.is_unmet
     }
 
     /// A JSON pointer into the first variable. It is empty for the value as a whole.
     pub fn path(&self) -> &str {
-        &self.path
+        self.0.path.as_str()
     }
 
     /// What is wrong, in one line that is safe to print.
     pub fn message(&self) -> String {
-        let predicate = &self.predicate;
-        match (self.variables.first().map(|name| escape(name)), escape(&self.path).as_ref()) {
-            (None, "") => predicate.to_string(),
+        let predicate = self.0.predicate.as_str();
+        match (self.0.variables.first().map(|name| escape(name)), escape(self.path()).as_ref()) {
+            (None, "") => predicate.to_owned(),
             (None, path) => format!("{path} {predicate}"),
             (Some(variable), "") => format!("{variable} {predicate}"),
             (Some(variable), path) => format!("{variable} at {path} {predicate}"),
@@ -212,13 +267,23 @@ impl Diagnostic {
 
     /// How to fix it.
     pub fn hint(&self) -> &str {
-        self.hint.as_deref().unwrap_or(self.code.hint)
+        self.0.hint.as_deref().unwrap_or(self.0.code.hint)
+    }
+
+    /// Whether the hint is the one of its code, for want of a better.
+    pub fn has_usual_hint(&self) -> bool {
+        self.0.hint.is_none()
+    }
+
+    /// The name that was probably meant.
+    pub fn suggestion(&self) -> Option<&'static str> {
+        self.0.suggestion
     }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}[{}]: {}", self.severity().as_str(), self.code.name, self.message())
+        write!(f, "{}[{}]: {}", self.severity().as_str(), self.0.code.name, self.message())
     }
 }
 
@@ -228,10 +293,10 @@ impl Serialize for Diagnostic {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_struct("Diagnostic", 6)?;
         object.serialize_field("severity", self.severity().as_str())?;
-        object.serialize_field("code", self.code.name)?;
+        object.serialize_field("code", self.0.code.name)?;
         object.serialize_field("message", &self.message())?;
-        object.serialize_field("variables", &self.variables)?;
-        object.serialize_field("path", &self.path)?;
+        object.serialize_field("variables", &self.0.variables)?;
+        object.serialize_field("path", self.path())?;
         object.serialize_field("hint", self.hint())?;
         object.end()
     }

@@ -83,7 +83,7 @@ impl<N: Into<OsString>, V: Into<OsString>> FromIterator<(N, V)> for Env {
 /// With this, `Command::envs(&env)` works.
 impl<'a> IntoIterator for &'a Env {
     type Item = (&'a str, &'a str);
-    type IntoIter = Box<dyn Iterator<Item = Self::Item> + 'a>;
+    type IntoIter = Box<dyn Iterator<Item = Self::Item> + Send + Sync + 'a>;
 
     fn into_iter(self) -> Self::IntoIter {
         Box::new(self.iter())
@@ -93,7 +93,7 @@ impl<'a> IntoIterator for &'a Env {
 /// As [`Env::iter`], it leaves out a value that is not UTF-8.
 impl IntoIterator for Env {
     type Item = (String, String);
-    type IntoIter = Box<dyn Iterator<Item = Self::Item>>;
+    type IntoIter = Box<dyn Iterator<Item = Self::Item> + Send + Sync>;
 
     fn into_iter(self) -> Self::IntoIter {
         Box::new(self.values.into_iter().filter_map(|(name, value)| Some((name, value?))))

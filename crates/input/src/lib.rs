@@ -13,10 +13,9 @@ pub mod codes;
 mod diagnostic;
 mod env;
 pub mod js;
-// For the crates above this one. A service reads JSON through serde.
-#[doc(hidden)]
 pub mod json;
 mod keyword;
+mod phrase;
 mod report;
 mod secret;
 pub mod text;

@@ -28,12 +28,17 @@ pub fn is_steering(c: char) -> bool {
 /// assert_eq!(opengeni_input::text::quote("gpt-5 API_KEY=sk-1"), "`gpt-5 API_KEY=<redacted>`");
 /// ```
 pub fn quote(id: &str) -> String {
+    format!("`{}`", readable(id))
+}
+
+/// What [`quote`] puts between the backticks.
+pub(crate) fn readable(id: &str) -> String {
     let id = id
         .split_once('=')
         .map_or(id.into(), |(name, _)| Cow::from(format!("{name}={}", crate::Secret::MASK)));
     match id.char_indices().nth(100) {
-        Some((end, _)) => format!("`{}…`", escape(&id[..end])),
-        None => format!("`{}`", escape(&id)),
+        Some((end, _)) => format!("{}…", escape(&id[..end])),
+        None => escape(&id).into_owned(),
     }
 }
 
@@ -46,6 +51,40 @@ pub fn is_identifier(name: &str) -> bool {
 /// Whether `id` is one or more letters, digits, `-` and `_`.
 pub fn is_slug(id: &str) -> bool {
     !id.is_empty() && id.bytes().all(|b| b.is_ascii_alphanumeric() || matches!(b, b'-' | b'_'))
+}
+
+/// The words by which the TypeScript package knows a credential's name.
+const CREDENTIAL_WORDS: &[&str] = &[
+    "apikey",
+    "auth",
+    "authorization",
+    "bearer",
+    "cookie",
+    "credential",
+    "key",
+    "password",
+    "secret",
+    "session",
+    "signature",
+    "token",
+];
+
+/// Whether a word of `name` marks a credential. The TypeScript package goes by this rule.
+///
+/// ```
+/// use opengeni_input::text::{may_name_a_credential, names_a_credential};
+///
+/// assert!(names_a_credential("X-Api-Key") && !names_a_credential("accessToken"));
+/// assert!(may_name_a_credential("accessToken") && may_name_a_credential("DB_PASS"));
+/// ```
+pub fn names_a_credential(name: &str) -> bool {
+    name.to_lowercase().split(['-', '_', '.']).any(|word| CREDENTIAL_WORDS.contains(&word))
+}
+
+/// Whether such a word, or `pass`, stands anywhere in `name`. Use this to decide what to hide.
+pub fn may_name_a_credential(name: &str) -> bool {
+    let name = name.to_lowercase();
+    name.contains("pass") || CREDENTIAL_WORDS.iter().any(|word| name.contains(word))
 }
 
 /// The candidate that `typed` most likely stands for.

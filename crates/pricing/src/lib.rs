@@ -30,7 +30,7 @@ pub use micros::Micros;
 pub use opengeni_contracts::{Id, InvalidValue, Release};
 pub use opengeni_input::{Code, Keyword, UnknownKeyword};
 pub use price_list::PriceList;
-pub use schedule::{Rates, Schedule, Tier};
+pub use schedule::{Rate, RateDifference, Rates, Schedule, Tier};
 #[doc(hidden)]
 pub use usage::LoggedUsage;
 pub use usage::{GatewayBill, MalformedUsage, Reply, Tokens, Usage};

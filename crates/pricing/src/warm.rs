@@ -29,7 +29,6 @@ enum Rate {
 
 impl WarmRates {
     /// Reads an object of rates, each a number or numeric text.
-    #[doc(hidden)]
     pub fn read(table: Node<'_>) -> Self {
         let entries = table.named_entries().into_iter().flatten();
         Self(

@@ -1,9 +1,8 @@
 //! The kinds of finding about settings.
 
-opengeni_input::codes! {
-    /// A variable's text is not of its kind: a number, a switch, a URL, one of a few words.
-    INVALID_VALUE = Error("invalid-value", "`opengeni-config explain` with the variable's name says what it takes");
+pub use opengeni_input::codes::INVALID_VALUE;
 
+opengeni_input::codes! {
     /// One setting needs another, which is unset or blank.
     MISSING_VARIABLE = Error("missing-variable", "set it, or turn off what needs it");
 

@@ -3,24 +3,10 @@
 use icu_collator::options::CollatorOptions;
 use icu_collator::{Collator, CollatorPreferences};
 use opengeni_input::json::{Node, Object, Read};
+use opengeni_input::text::names_a_credential;
 use opengeni_input::{Map, Secret, Set};
 
 use crate::digest::HashedField;
-
-const CREDENTIAL_WORDS: &[&str] = &[
-    "apikey",
-    "auth",
-    "authorization",
-    "bearer",
-    "cookie",
-    "credential",
-    "key",
-    "password",
-    "secret",
-    "session",
-    "signature",
-    "token",
-];
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Fields {
@@ -77,7 +63,7 @@ impl Fields {
             let mut names = Set::default();
             for name in list.list(Node::text)?.into_iter().map(normalise) {
                 list.ensure(
-                    !looks_like_a_credential(&name),
+                    !names_a_credential(&name),
                     "must not make public a name that looks like a credential",
                 )?;
                 list.ensure(is_sent(&name), "has a name that the provider does not send")?;
@@ -141,8 +127,4 @@ fn is_han(c: char) -> bool {
 fn is_header_name(name: &str) -> bool {
     !name.is_empty()
         && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"!#$%&'*+-.^_`|~".contains(&b))
-}
-
-fn looks_like_a_credential(name: &str) -> bool {
-    name.to_lowercase().split(['-', '_', '.']).any(|word| CREDENTIAL_WORDS.contains(&word))
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use opengeni_contracts::{Capabilities, Id};
 use opengeni_input::Diagnostic;
 use opengeni_input::json::{Keys, Node, Object, Read};
-use opengeni_input::text::quote;
 use opengeni_pricing::Schedule;
 use opengeni_settings::codes::DUPLICATE_ID;
-use opengeni_settings::names::OPENGENI_CONTEXT_RESERVED_OUTPUT_TOKENS;
+use opengeni_settings::names::{
+    OPENGENI_CONTEXT_RESERVED_OUTPUT_TOKENS, OPENGENI_MODEL_PROVIDERS_JSON,
+};
 
 use super::{Name, Registry};
 use crate::digest::HashedCapabilities;
@@ -85,7 +86,9 @@ impl Registry<'_> {
         }
         let owner = if is_built_in { "a built-in model" } else { "an earlier id or alias" };
         Err(node.refuse_with(&DUPLICATE_ID, |code| {
-            Diagnostic::new(code, [], format!("repeats {}, which is {owner}", quote(&name)))
+            Diagnostic::new(code, [], "repeats ")
+                .quoting(OPENGENI_MODEL_PROVIDERS_JSON, &name)
+                .then(&format!(", which is {owner}"))
         }))
     }
 

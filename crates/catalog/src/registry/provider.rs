@@ -3,9 +3,10 @@
 use opengeni_contracts::{Id, WireApi};
 use opengeni_input::codes::{INVALID_FIELD, MISPLACED_KEY, MISSING_KEY};
 use opengeni_input::json::{Node, Object, Read};
-use opengeni_input::text::{is_identifier, quote};
+use opengeni_input::text::is_identifier;
 use opengeni_input::{Diagnostic, Secret, UrlText, js};
 use opengeni_settings::codes::DUPLICATE_ID;
+use opengeni_settings::names::OPENGENI_MODEL_PROVIDERS_JSON;
 
 use super::{Fields, Registry};
 use crate::{Provider, ProviderKind, base_url, codes};
@@ -72,7 +73,9 @@ impl Registry<'_> {
         if Some(&id) == self.built_in_provider {
             node.flag(&DUPLICATE_ID, "is the id of the built-in provider");
         } else if !self.provider_ids.insert(id.clone()) {
-            node.flag(&DUPLICATE_ID, format!("repeats {}", quote(&id)));
+            node.flag_with(&DUPLICATE_ID, |code| {
+                Diagnostic::new(code, [], "repeats ").quoting(OPENGENI_MODEL_PROVIDERS_JSON, &id)
+            });
         }
         Ok(id)
     }

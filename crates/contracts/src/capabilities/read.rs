@@ -23,14 +23,12 @@ const MEDIA_TOOLS: &[&str] = &["imageGeneration"];
 
 impl Capabilities {
     /// Whether `key`, at any depth, came after `release`.
-    #[doc(hidden)]
     pub fn is_later_key(key: &str, release: Release) -> bool {
         !release.includes(MEDIA_CAPABILITIES)
             && (MEDIA_KEYS.contains(&key) || MEDIA_TOOLS.contains(&key))
     }
 
     /// Reads them as written: unsorted, and with no default filled in.
-    #[doc(hidden)]
     pub fn read(node: Node<'_>, release: Release) -> Read<Self> {
         let object = release.read_object(node, KEYS, MEDIA_KEYS, MEDIA_CAPABILITIES)?;
         let function_calling = object.required("functionCalling", capability);
@@ -60,7 +58,6 @@ impl Capabilities {
     }
 
     /// Gives them the defaults of `release`, and sorts them. A catalog holds them in this form.
-    #[doc(hidden)]
     #[must_use]
     pub fn normalised(mut self, release: Release) -> Self {
         if release.includes(MEDIA_CAPABILITIES) {

@@ -69,7 +69,6 @@ fn faults(findings: &Report) -> impl Iterator<Item = &Diagnostic> {
 }
 
 /// Implements `Deserialize` for each type through its reader. See [`deserialize`].
-#[doc(hidden)]
 #[macro_export]
 macro_rules! deserialize_with_reader {
     ($($type:ty => $read:expr,)+) => {$(

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::{fmt, iter};
 
 use super::tree::{Document, Token};
+use crate::phrase::Phrase;
 use crate::{Code, Diagnostic, UrlText, codes};
 
 /// Proof that an error was reported. Only a [`Node`] makes one.
@@ -32,7 +33,7 @@ impl<'a> Node<'a> {
     /// The index after this value and all that it holds.
     fn end(self) -> usize {
         match *self.token() {
-            Token::List { end } | Token::Object { end } => end,
+            Token::List { end } | Token::Object { end, .. } => end,
             _ => self.index + 1,
         }
     }
@@ -49,7 +50,7 @@ impl<'a> Node<'a> {
 
     /// An object's entries as written. Anything else has none.
     pub(super) fn pairs(self) -> impl Iterator<Item = (&'a str, Self)> {
-        let end = if let Token::Object { end } = *self.token() { end } else { 0 };
+        let end = if let Token::Object { end, .. } = *self.token() { end } else { 0 };
         let mut index = self.index + 1;
         iter::from_fn(move || {
             let Token::Text(key) = self.document.tokens[..end].get(index)? else { return None };
@@ -65,18 +66,27 @@ impl<'a> Node<'a> {
     }
 
     /// The JSON pointer to this value. It is worked out only for a finding.
-    fn pointer(self) -> String {
-        let (mut pointer, mut outer) = (String::new(), Self::root(self.document));
+    fn pointer(self) -> Phrase {
+        let (mut pointer, mut outer) = (Phrase::default(), Self::root(self.document));
         let holds_this = |node: &Self| (node.index..node.end()).contains(&self.index);
         while outer.index != self.index {
-            let entry = outer.pairs().find(|(_, value)| holds_this(value));
-            let step = entry.map(|(key, value)| (pointer_step(key), value)).or_else(|| {
-                let (index, item) = outer.children().enumerate().find(|(_, it)| holds_this(it))?;
-                Some((index.to_string(), item))
-            });
-            let Some((step, inner)) = step else { break };
-            pointer = pointer + "/" + &step;
-            outer = inner;
+            if let Some((key, value)) = outer.pairs().find(|(_, value)| holds_this(value)) {
+                pointer.push("/");
+                match outer.token() {
+                    Token::Object { is_table, .. } if is_table.get() => {
+                        pointer.push_quote(None, &pointer_step(key))
+                    }
+                    _ => pointer.push(&pointer_step(key)),
+                }
+                outer = value;
+            } else if let Some((index, item)) =
+                outer.children().enumerate().find(|(_, it)| holds_this(it))
+            {
+                pointer.push(&format!("/{index}"));
+                outer = item;
+            } else {
+                break;
+            }
         }
         pointer
     }
@@ -89,7 +99,7 @@ impl<'a> Node<'a> {
     /// Reports the finding that `build` makes. Past the report's limit it is only counted.
     pub fn flag_with(self, code: &'static Code, build: impl FnOnce(&'static Code) -> Diagnostic) {
         let mut findings = self.document.findings.borrow_mut();
-        findings.push_with(code.severity, || build(code).at(self.pointer()));
+        findings.push_with(code.severity, || build(code).at_phrase(self.pointer()));
     }
 
     /// Reports an error about this value.
@@ -116,7 +126,9 @@ impl<'a> Node<'a> {
         predicate: fmt::Arguments<'_>,
     ) -> Reported {
         self.document.findings.borrow_mut().push_with(code.severity, || {
-            Diagnostic::new(code, [], predicate.to_string()).at(format!("{}/{key}", self.pointer()))
+            let mut pointer = self.pointer();
+            pointer.push(&format!("/{key}"));
+            Diagnostic::new(code, [], predicate.to_string()).at_phrase(pointer)
         });
         Reported(())
     }
@@ -136,6 +148,6 @@ fn pointer_step(key: &str) -> String {
 
 impl fmt::Debug for Node<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Node").field(&self.pointer()).finish()
+        f.debug_tuple("Node").field(&self.pointer().as_str()).finish()
     }
 }

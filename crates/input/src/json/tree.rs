@@ -2,7 +2,7 @@
 //! same whichever features other crates turn on in serde_json.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, MapAccess, SeqAccess, Visitor};
@@ -25,8 +25,14 @@ pub(super) enum Token<'a> {
     Bool(bool),
     Number(f64),
     Text(Cow<'a, str>),
-    List { end: usize },
-    Object { end: usize },
+    List {
+        end: usize,
+    },
+    Object {
+        end: usize,
+        /// Set once it is read as a table, whose keys are the user's own text.
+        is_table: Cell<bool>,
+    },
 }
 
 pub(super) struct Document<'a> {
@@ -152,7 +158,7 @@ impl<'de> Visitor<'de> for Builder<'_, 'de> {
             self.tokens.truncate(start);
             return self.push(Token::Number(number));
         }
-        self.tokens[start] = Token::Object { end: self.tokens.len() };
+        self.tokens[start] = Token::Object { end: self.tokens.len(), is_table: Cell::default() };
         check_depth(self.depth)
     }
 }

@@ -148,7 +148,10 @@ impl<'a> Node<'a> {
     /// The entries of an object whose keys are up to the user.
     pub fn entries(self) -> Read<Map<&'a str, Self>> {
         match self.token() {
-            Token::Object { .. } => Ok(self.pairs().collect()),
+            Token::Object { is_table, .. } => {
+                is_table.set(true);
+                Ok(self.pairs().collect())
+            }
             _ => Err(self.wrong_type("an object")),
         }
     }

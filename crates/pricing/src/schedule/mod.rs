@@ -1,5 +1,6 @@
 //! Prices as operators write them.
 
+mod difference;
 pub(crate) mod read;
 
 use std::sync::Arc;
@@ -7,6 +8,8 @@ use std::sync::Arc;
 use opengeni_contracts::InvalidValue;
 use opengeni_input::js::MAX_SAFE_INTEGER;
 use serde::Serialize;
+
+pub use difference::{Rate, RateDifference};
 
 const MAX_MARGIN_BPS: u64 = 100_000;
 const MARGIN_RANGE: &str = "must be at most 100000";

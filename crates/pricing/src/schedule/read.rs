@@ -25,7 +25,6 @@ const fn keys(known: &'static [&'static str]) -> Keys {
 
 impl Schedule {
     /// Reads a model's `pricing`, which is either plain rates or a schedule.
-    #[doc(hidden)]
     pub fn read(node: Node<'_>) -> Read<Self> {
         if node.get(DEFAULT).is_none() {
             return rates(node).map(Self::flat);
