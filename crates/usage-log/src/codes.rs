@@ -4,6 +4,9 @@ opengeni_config::input::codes! {
     /// A row of a usage log should have token counts, and has none that can be priced.
     MALFORMED_USAGE = Error("malformed-usage", "log the provider's `usage` object as it is");
 
+    /// A record of a CSV file has more or fewer cells than its header.
+    INVALID_CSV = Error("invalid-csv", "export the table again with `psql --csv`; the file may have been cut short");
+
     /// A row's model is not in the catalog, or a stored policy's id now belongs to no model.
     UNKNOWN_MODEL = Error("unknown-model", "use the environment that the row was written under, or put the model back");
 

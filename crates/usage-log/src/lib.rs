@@ -25,6 +25,7 @@ mod cursor;
 mod groups;
 mod models;
 mod row;
+mod rows;
 mod statement;
 mod sums;
 mod twins;
@@ -40,6 +41,7 @@ use batch::Batch;
 use call::Pricer;
 pub use groups::Group;
 pub use models::Billed;
+pub use rows::{Row, Rows};
 pub use statement::{LogFinding, Statement, Totals};
 use sums::Sums;
 

@@ -1,0 +1,110 @@
+//! Reads CSV, and gives each record as the JSON object that the database would have written for it.
+
+use std::io::{self, Read, Take};
+
+use csv::{ByteRecord, Reader, ReaderBuilder};
+use opengeni_config::Diagnostic;
+use opengeni_config::input::text::is_identifier;
+use serde::de::IgnoredAny;
+
+use super::{BYTE_ORDER_MARK, MAX_ROW_BYTES, Row, not_utf8, too_large, unescape_copy};
+use crate::codes::INVALID_CSV;
+
+const DELIMITERS: [u8; 3] = *b",;\t";
+/// A header has one of these. No record of OpenGeni's tables is all names with one of them.
+const KNOWN_COLUMNS: [&str; 7] =
+    ["model", "type", "metadata", "payload", "usage", "inputTokens", "input_tokens"];
+/// How database clients write a null.
+const NULLS: [&str; 3] = ["", "NULL", r"\N"];
+
+pub(super) struct Table<'a> {
+    reader: Reader<Take<Box<dyn Read + 'a>>>,
+    record: ByteRecord,
+    columns: Vec<String>,
+    header_line: usize,
+}
+
+/// The delimiter of `line`, if it is a table's header.
+pub(super) fn delimiter_of_header(line: &[u8]) -> Option<u8> {
+    if line.starts_with(b"{") {
+        return None;
+    }
+    let line = line.split(|&byte| byte == b'\r').next()?;
+    DELIMITERS.into_iter().find(|delimiter| header(line.split(|byte| byte == delimiter)).is_some())
+}
+
+/// The names of the columns, if `cells` are a header.
+fn header<'c>(cells: impl Iterator<Item = &'c [u8]>) -> Option<Vec<String>> {
+    let mut columns = Vec::new();
+    for cell in cells {
+        let name = str::from_utf8(cell).ok()?.trim_start_matches(BYTE_ORDER_MARK);
+        let name = name.trim().trim_matches('"');
+        if !name.is_empty() && !is_identifier(name) {
+            return None;
+        }
+        columns.push(name.to_owned());
+    }
+    let is_known = columns.iter().any(|name| KNOWN_COLUMNS.contains(&name.as_str()));
+    (is_known && columns.len() > 1).then_some(columns)
+}
+
+impl<'a> Table<'a> {
+    /// `reader` starts with the header.
+    pub(super) fn new(reader: impl Read + 'a, delimiter: u8, header_line: usize) -> Self {
+        let reader = ReaderBuilder::new()
+            .delimiter(delimiter)
+            .has_headers(false)
+            .flexible(true)
+            .from_reader((Box::new(reader) as Box<dyn Read>).take(0));
+        Self { reader, record: ByteRecord::new(), columns: Vec::new(), header_line }
+    }
+
+    pub(super) fn read(&mut self) -> io::Result<Option<Row>> {
+        loop {
+            let lines_before = self.reader.position().line() - 1;
+            let line =
+                self.header_line + usize::try_from(lines_before).map_err(io::Error::other)?;
+            self.reader.get_mut().set_limit(MAX_ROW_BYTES);
+            if !self.reader.read_byte_record(&mut self.record)? {
+                return Ok(None);
+            }
+            if self.reader.get_ref().limit() == 0 {
+                return Err(too_large(line));
+            }
+            // Exports that were joined each have a header.
+            if let Some(columns) = header(self.record.iter()) {
+                self.columns = columns;
+            } else if !self.record.as_slice().trim_ascii().is_empty() {
+                return Ok(Some(Row { line, text: self.record_as_json() }));
+            }
+        }
+    }
+
+    fn record_as_json(&self) -> Result<String, Diagnostic> {
+        if self.record.len() != self.columns.len() {
+            let message =
+                format!("the row does not have the header's {} cells", self.columns.len());
+            return Err(Diagnostic::new(&INVALID_CSV, [], message));
+        }
+        let mut json = String::from("{");
+        for (column, cell) in self.columns.iter().zip(&self.record) {
+            let cell = str::from_utf8(cell).map_err(|_| not_utf8())?.trim();
+            let separator = if json == "{" { "" } else { "," };
+            json.extend([separator, "\"", column, "\":", &cell_as_json(cell)]);
+        }
+        Ok(json + "}")
+    }
+}
+
+fn cell_as_json(cell: &str) -> String {
+    if NULLS.contains(&cell) {
+        return "null".to_owned();
+    }
+    let json = unescape_copy(cell.to_owned());
+    let may_be_json = cell.starts_with('{') || cell.parse::<i64>().is_ok();
+    if may_be_json && serde_json::from_str::<IgnoredAny>(&json).is_ok() {
+        json
+    } else {
+        serde_json::Value::from(cell).to_string()
+    }
+}
