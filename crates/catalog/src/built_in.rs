@@ -7,9 +7,9 @@ use opengeni_input::{Diagnostic, Env, Map, Report, Set};
 use opengeni_settings::names::*;
 use opengeni_settings::{BuiltInProvider, Models, Settings, Variable};
 
+use crate::declaration::Declaration;
 use crate::defaults::Defaults;
 use crate::gpt::{self, Family};
-use crate::model::Declaration;
 use crate::registry::Name;
 use crate::request::AzureRoute;
 use crate::{DeclaredLimits, Provider, ProviderKind, base_url, codes};
@@ -121,6 +121,7 @@ pub(crate) fn models<'a>(
             id: id.clone(),
             upstream_id: id.clone(),
             aliases: Vec::new(),
+            route: None,
             label: None,
             short_label: None,
             provider: Arc::clone(provider),

@@ -1,12 +1,12 @@
 use std::sync::{Arc, OnceLock};
 
-use opengeni_contracts::{Id, Release};
-use opengeni_input::{Map, Secret, Set};
+use opengeni_contracts::{Id, Keyword, Release};
+use opengeni_input::{Diagnostic, Map, Secret, Set};
 use opengeni_pricing::{PriceList, VideoRates};
 
 use crate::connections::Overlay;
 use crate::defaults::Defaults;
-use crate::{Connection, ContextLimits, DeclaredLimits, Model, Provider, ProviderKind};
+use crate::{Connection, ContextLimits, DeclaredLimits, Model, Provider, ProviderKind, release};
 
 /// Every provider and model of a deployment.
 #[derive(Clone, Debug)]
@@ -37,12 +37,8 @@ pub(crate) struct Shared {
     pub(crate) enabled: Vec<Connection>,
     /// Hidden, because people put the key itself in `apiKeyEnv`.
     pub(crate) key_variables: Secret<Set<String>>,
-}
-
-impl Shared {
-    pub(crate) fn is_in_registry(&self, name: &str) -> bool {
-        self.by_name.get(name).is_some_and(|model| !model.provider().is_built_in())
-    }
+    /// Set last, as only a whole catalog can be checked.
+    pub(crate) warnings: OnceLock<Vec<Diagnostic>>,
 }
 
 impl Catalog {
@@ -54,6 +50,12 @@ impl Catalog {
     #[inline]
     pub fn release(&self) -> Release {
         self.shared.defaults.release
+    }
+
+    /// What loads, but is unlikely to be what the operator meant, the settings' warnings included.
+    /// Log these at start-up.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        self.shared.warnings.get().map_or(&[], Vec::as_slice)
     }
 
     /// The model with this id or alias.
@@ -156,9 +158,23 @@ impl Catalog {
         if !is_known || self.providers().any(|provider| provider.id() == connection.provider_id()) {
             return None;
         }
-        let overlays =
-            self.overlays.iter().cloned().chain([Arc::new(connection.overlay(&self.shared))]);
+        let Shared { by_name, defaults, prices, .. } = &*self.shared;
+        let is_in_registry =
+            |name: &str| by_name.get(name).is_some_and(|model| !model.provider().is_built_in());
+        let overlay = connection.overlay(defaults, prices, is_in_registry);
+        let overlays = self.overlays.iter().cloned().chain([Arc::new(overlay)]);
         Some(Box::new(Self::new(Arc::clone(&self.shared), overlays.collect())))
+    }
+
+    /// The later release that has the connection whose prefix `model` starts with, if this one lacks it.
+    pub fn later_release_with(&self, model: &str) -> Option<Release> {
+        let has_it = |release: &Release| {
+            release::features(*release)
+                .connections
+                .iter()
+                .any(|it| model.starts_with(it.model_prefix()))
+        };
+        Release::ALL.iter().copied().find(has_it).filter(|first| !self.release().includes(*first))
     }
 
     /// This catalog as a workspace with a ChatGPT subscription sees it, with the `codex/` models.

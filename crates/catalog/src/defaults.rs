@@ -10,7 +10,6 @@ use opengeni_contracts::{
 use opengeni_input::Env;
 use opengeni_settings::Settings;
 
-use crate::digest::HashedCapabilities;
 use crate::release::{self, Features};
 use crate::request::OpenAiAccount;
 use crate::{ContextLimits, DeclaredLimits, ExecutionLimits, Provider, ProviderKind};
@@ -25,7 +24,7 @@ pub(crate) struct Defaults {
     efforts: Vec<ReasoningEffort>,
     account: OpenAiAccount,
     /// By whether a model reasons, then by whether it searches the web.
-    switched: [[OnceLock<Arc<HashedCapabilities>>; 2]; 2],
+    switched: [[OnceLock<Arc<Capabilities>>; 2]; 2],
 }
 
 impl Defaults {
@@ -104,12 +103,12 @@ impl Defaults {
     }
 
     /// Readies capabilities for any number of models to share.
-    pub(crate) fn share(&self, capabilities: Capabilities) -> Arc<HashedCapabilities> {
-        Arc::new(HashedCapabilities::new(capabilities.normalised(self.release)))
+    pub(crate) fn share(&self, capabilities: Capabilities) -> Arc<Capabilities> {
+        Arc::new(capabilities.normalised(self.release))
     }
 
     /// The capabilities of a model that has only the two switches.
-    pub(crate) fn switched(&self, reasons: bool, searches_web: bool) -> Arc<HashedCapabilities> {
+    pub(crate) fn switched(&self, reasons: bool, searches_web: bool) -> Arc<Capabilities> {
         let shared = &self.switched[usize::from(reasons)][usize::from(searches_web)];
         Arc::clone(shared.get_or_init(|| self.share(self.assumed(reasons, searches_web))))
     }

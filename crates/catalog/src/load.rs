@@ -1,8 +1,9 @@
 //! Builds a catalog from settings.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use opengeni_contracts::Id;
+use opengeni_input::codes::TOO_LARGE;
 use opengeni_input::json::Node;
 use opengeni_input::{Diagnostic, Env, Map, Report, Secret, Set};
 use opengeni_pricing::{Micros, VideoRates};
@@ -14,7 +15,11 @@ use crate::catalog::Shared;
 use crate::connections::gateway;
 use crate::defaults::Defaults;
 use crate::registry::{Name, Registry};
-use crate::{Catalog, Model, built_in, checks, codes};
+use crate::{Catalog, Model, built_in, checks, codes, digest};
+
+/// Every model's digest covers its provider's URL, headers and query, so hashing them all takes time
+/// in proportion to their product. This much of it takes about a second.
+const MAX_HASHED_BYTES: usize = 256 << 20;
 
 impl Catalog {
     /// Loads the settings and builds their catalog. The error lists all that is wrong with either.
@@ -51,7 +56,9 @@ impl Catalog {
             .iter()
             .filter(|id| is_registry_known && built_in::serves(id, &names, &defaults));
         let own = built_in::models(own_ids, &built_in, &defaults, settings);
-        let models = Model::all(own.into_iter().chain(declarations), &defaults, &prices);
+        let declared = own.into_iter().chain(declarations);
+        let mut models: Vec<_> = declared.map(|it| Model::new(it, &defaults, &prices)).collect();
+        limit_hashing(&mut models, report);
         providers.insert(0, Arc::clone(&built_in));
 
         let mut by_name = Map::default();
@@ -71,11 +78,38 @@ impl Catalog {
             debits_credits: settings.billing.debits_credits(),
             enabled: connections.filter(|connection| connection.is_enabled(settings)).collect(),
             key_variables: Secret::new(key_variables),
+            warnings: OnceLock::new(),
         };
         let catalog = Self::new(Arc::new(shared), Vec::new());
         checks::run(&catalog, settings, &overridden, report);
+        catalog.shared.warnings.get_or_init(|| report.warnings().cloned().collect());
         catalog
     }
+}
+
+/// Drops the models of the first provider that passes the limit, and all after them.
+fn limit_hashing(models: &mut Vec<Model>, report: &mut Report) {
+    let (mut kept, mut bytes) = (0, 0_usize);
+    for served in models.chunk_by(|left, right| std::ptr::eq(left.provider(), right.provider())) {
+        let provider = served[0].provider();
+        bytes = bytes.saturating_add(digest::bytes_of(provider).saturating_mul(served.len()));
+        if bytes > MAX_HASHED_BYTES {
+            let variable = if provider.is_built_in() {
+                OPENGENI_OPENAI_ALLOWED_MODELS
+            } else {
+                OPENGENI_MODEL_PROVIDERS_JSON
+            };
+            let predicate = "would hash more than 256 MiB, as each model's digest has the URL, headers and query of ";
+            let error =
+                Diagnostic::new(&TOO_LARGE, [variable], predicate).quoting(variable, provider.id());
+            report.reject(
+                error.with_hint("give the provider a shorter URL, fewer headers or fewer models"),
+            );
+            break;
+        }
+        kept += served.len();
+    }
+    models.truncate(kept);
 }
 
 /// Returns the models that the table names, even those whose rates are faulty.

@@ -1,26 +1,12 @@
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use opengeni_contracts::{Capabilities, DefinitionVersion, Id, Keyword, Latency, Release};
 use opengeni_pricing::{PriceList, Schedule};
 
+use crate::declaration::{Declaration, GatewayRoute};
 use crate::defaults::Defaults;
-use crate::digest::{self, HashedCapabilities};
-use crate::gateway::{self, GatewayRoute};
-use crate::{ContextLimits, DeclaredLimits, ExecutionLimits, Provider, labels};
-
-/// A model before the deployment's limits and prices are applied to it.
-#[derive(Debug)]
-pub(crate) struct Declaration {
-    pub(crate) id: Id,
-    pub(crate) upstream_id: Id,
-    pub(crate) aliases: Vec<Id>,
-    pub(crate) label: Option<Cow<'static, str>>,
-    pub(crate) short_label: Option<Cow<'static, str>>,
-    pub(crate) provider: Arc<Provider>,
-    pub(crate) capabilities: Arc<HashedCapabilities>,
-    pub(crate) limits: DeclaredLimits,
-}
+use crate::{ContextLimits, DeclaredLimits, ExecutionLimits, Provider, digest, labels};
 
 /// A model on offer. A clone shares it, and it serialises as in the TypeScript services.
 #[derive(Clone, Debug)]
@@ -33,38 +19,25 @@ struct Inner {
     limits: ExecutionLimits,
     context: ContextLimits,
     pricing: Option<Schedule>,
-    version: DefinitionVersion,
+    /// Hashed on first use, since most models are never asked for.
+    version: OnceLock<DefinitionVersion>,
 }
 
 impl Model {
-    pub(crate) fn all(
-        declarations: impl IntoIterator<Item = Declaration>,
-        defaults: &Defaults,
-        prices: &PriceList,
-    ) -> Vec<Self> {
-        let mut buffer = Vec::with_capacity(2_048);
-        let model = |mut declared: Declaration| {
-            if defaults.features().makes_labels {
-                declared.label =
-                    declared.label.or_else(|| labels::label(&declared.id).map(Cow::from));
-                declared.short_label = declared
-                    .short_label
-                    .or_else(|| labels::short_label(&declared.id).map(Cow::from));
-            }
-            let (limits, context) =
-                (defaults.fill_in(declared.limits), defaults.context(declared.limits));
-            let pricing = prices.get(&declared.id).cloned();
-            let version = digest::version(&declared, limits, pricing.as_ref(), &mut buffer);
-            Self(Arc::new(Inner {
-                declared,
-                release: defaults.release,
-                limits,
-                context,
-                pricing,
-                version,
-            }))
-        };
-        declarations.into_iter().map(model).collect()
+    pub(crate) fn new(mut declared: Declaration, defaults: &Defaults, prices: &PriceList) -> Self {
+        if defaults.features().makes_labels {
+            declared.label = declared.label.or_else(|| labels::label(&declared.id).map(Cow::from));
+            declared.short_label =
+                declared.short_label.or_else(|| labels::short_label(&declared.id).map(Cow::from));
+        }
+        Self(Arc::new(Inner {
+            release: defaults.release,
+            limits: defaults.fill_in(declared.limits),
+            context: defaults.context(declared.limits),
+            pricing: prices.get(&declared.id).cloned(),
+            version: OnceLock::new(),
+            declared,
+        }))
     }
 
     /// Its name in OpenGeni.
@@ -115,7 +88,7 @@ impl Model {
     /// What it can do.
     #[inline]
     pub fn capabilities(&self) -> &Capabilities {
-        &self.0.declared.capabilities.value
+        &self.0.declared.capabilities
     }
 
     /// Whether a turn may run at `latency`. Under release 0.6.9 every turn runs at the standard speed.
@@ -135,7 +108,7 @@ impl Model {
 
     /// How a gateway is to route its calls, if it is a gateway's model.
     pub fn gateway_route(&self) -> Option<&'static GatewayRoute> {
-        gateway::route(&self.0.declared)
+        self.0.declared.route
     }
 
     /// The limits that it declares itself, without the deployment's.
@@ -162,6 +135,7 @@ impl Model {
     /// The digest of its definition.
     #[inline]
     pub fn definition_version(&self) -> DefinitionVersion {
-        self.0.version
+        let Inner { declared, limits, pricing, version, .. } = &*self.0;
+        *version.get_or_init(|| digest::version(declared, *limits, pricing.as_ref()))
     }
 }

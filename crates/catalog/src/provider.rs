@@ -6,8 +6,7 @@ use opengeni_contracts::{
 use opengeni_input::{Secret, UrlText};
 
 use crate::Connection;
-use crate::digest::HashedProvider;
-use crate::registry::Fields;
+use crate::fields::Fields;
 use crate::request::{AzureRoute, OpenAiAccount};
 
 opengeni_input::keywords! {
@@ -68,7 +67,6 @@ pub struct Provider {
     pub(crate) query: Fields,
     pub(crate) azure: Option<AzureRoute>,
     pub(crate) account: OpenAiAccount,
-    pub(crate) hashed: HashedProvider,
 }
 
 impl Provider {
@@ -86,7 +84,6 @@ impl Provider {
             query,
             azure: None,
             account,
-            hashed: HashedProvider::default(),
         }
     }
 

@@ -1,8 +1,8 @@
 //! How a catalog differs between releases.
 
-use opengeni_contracts::{Keyword, Release, Word};
+use opengeni_contracts::{Release, Word};
 
-use crate::{Catalog, Connection, ProviderKind};
+use crate::{Connection, ProviderKind};
 
 /// What a release's catalog does.
 #[derive(Debug)]
@@ -51,19 +51,6 @@ pub(crate) const fn features(release: Release) -> &'static Features {
         },
     }
 }
-
-impl Catalog {
-    /// The later release that has the connection whose prefix `model` starts with, if this one lacks it.
-    pub fn later_release_with(&self, model: &str) -> Option<Release> {
-        let has_it = |release: &Release| {
-            features(*release).connections.iter().any(|it| model.starts_with(it.model_prefix()))
-        };
-        Release::ALL.iter().copied().find(has_it).filter(|first| !self.release().includes(*first))
-    }
-}
-
-/// The release from which a registry model may have a `shortLabel`.
-pub(crate) const SHORT_LABELS: Release = Release::V0_18_0;
 
 impl Word for ProviderKind {
     fn since(self) -> Release {

@@ -135,16 +135,19 @@ fn the_settings_that_move_a_digest_are_exactly_those_listed() {
 }
 
 #[test]
-fn a_registry_that_would_take_too_long_to_hash_is_refused_at_once() {
+fn a_catalog_that_would_take_too_long_to_hash_is_refused_at_once() {
+    let (long, ids) = ("a".repeat(100_000), (0..3_000).map(|number| format!("m{number}")));
     let mut provider = provider();
-    provider["defaultHeaders"]["x-open"] = "a".repeat(100_000).into();
-    provider["models"] = (0..3_000).map(|number| json!({"id": format!("m{number}")})).collect();
-    let env = Env::from_iter([("OPENGENI_MODEL_PROVIDERS_JSON", format!("[{provider}]"))]);
-    let report = Catalog::load(&env).unwrap_err();
-    assert!(
-        report
-            .errors()
-            .map(|error| (error.code().name, error.path()))
-            .eq([("too-large", "/0/models")])
-    );
+    provider["defaultHeaders"]["x-open"] = long.as_str().into();
+    provider["models"] = ids.clone().map(|id| json!({"id": id})).collect();
+    let registry = Env::from_iter([("OPENGENI_MODEL_PROVIDERS_JSON", format!("[{provider}]"))]);
+    let built_in = Env::from_iter([
+        ("OPENGENI_OPENAI_BASE_URL", format!("https://proxy.example/{long}")),
+        ("OPENGENI_OPENAI_ALLOWED_MODELS", ids.collect::<Vec<_>>().join(",")),
+    ]);
+    for (env, provider) in [(registry, "`north`"), (built_in, "`openai`")] {
+        let report = Catalog::load(&env).unwrap_err();
+        assert!(report.errors().map(|error| error.code().name).eq(["too-large"]), "{report}");
+        assert!(report.to_string().contains(provider), "{report}");
+    }
 }

@@ -1,16 +1,4 @@
-//! The types that OpenGeni's services exchange and store, in the same JSON as their TypeScript
-//! neighbours. Nothing here reads the environment.
-//!
-//! ```
-//! use opengeni_contracts::{CredentialSource, ReasoningEffort};
-//!
-//! assert!("high".parse::<ReasoningEffort>()? > ReasoningEffort::Low);
-//! assert_eq!(
-//!     serde_json::to_string(&CredentialSource::CodexSubscription)?,
-//!     r#"{"kind":"connected_subscription","provider":"codex"}"#,
-//! );
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod approval;
 mod attribution;
@@ -21,6 +9,7 @@ mod entitlements;
 mod first_party_tool;
 mod identity;
 mod modes;
+pub mod registry;
 mod release;
 mod repository;
 mod turn_policy;

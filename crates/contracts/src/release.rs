@@ -4,7 +4,7 @@ use std::fmt;
 
 use opengeni_input::codes::{INVALID_VALUE, UNKNOWN_KEY, WRONG_TYPE};
 use opengeni_input::json::{Keys, Node, Object, Read};
-use opengeni_input::{Diagnostic, Env, Keyword};
+use opengeni_input::{Diagnostic, Env, Keyword, js};
 
 use crate::codes::OTHER_RELEASE;
 use crate::{CredentialSource, ReasoningEffort, SandboxBackend};
@@ -40,7 +40,7 @@ impl Release {
     /// The release that [`VARIABLE`](Self::VARIABLE) names, or the default if it is unset or blank.
     pub fn from_env(env: &Env) -> Result<Self, Diagnostic> {
         let Some(text) = env.read(Self::VARIABLE)? else { return Ok(Self::default()) };
-        Self::from_word(text).map_err(|unknown| {
+        Self::from_word(js::trim(text)).map_err(|unknown| {
             Diagnostic::new(&INVALID_VALUE, [Self::VARIABLE], unknown.to_string())
         })
     }

@@ -1,13 +1,4 @@
-//! Reads text as OpenGeni's JavaScript services do, and says what is wrong with it without
-//! repeating it. This crate knows no setting.
-//!
-//! ```
-//! use opengeni_input::{Env, js};
-//!
-//! let env = Env::from_iter([("WINDOW", "1.05e+06"), ("NAME", "  ")]);
-//! assert_eq!(env.non_blank("WINDOW").and_then(js::whole_number), Some(1_050_000));
-//! assert_eq!(env.non_blank("NAME"), None);
-//! ```
+#![doc = include_str!("../README.md")]
 
 pub mod codes;
 mod diagnostic;

@@ -32,6 +32,20 @@ fn read(text: &str) -> (Option<Shape>, Vec<String>) {
 }
 
 #[test]
+fn masking_hides_the_keys_of_a_table_and_keeps_those_of_the_schema() {
+    let reading = json::read(r#"{"prices": {"a/sk-1": {"rate": true}}}"#, |root| {
+        for entry in root.get("prices").unwrap().entries().unwrap().values() {
+            entry.get("rate").unwrap().whole().unwrap_err();
+        }
+    });
+    let mut report = opengeni_input::Report::default();
+    report.accept("TABLE", reading);
+    let finding = &report.diagnostics()[0];
+    assert_eq!(finding.masked(|name| name == "OTHER").path(), "/prices/a~1sk-1/rate");
+    assert_eq!(finding.masked(|name| name == "TABLE").path(), "/prices/<redacted>/rate");
+}
+
+#[test]
 fn it_reads_as_javascript_does() {
     let (shape, findings) =
         read(r#"{"name": 1, "n\u0061me": "a", "retryCount": 0.3e1, "owner": null}"#);

@@ -1,21 +1,10 @@
-//! Model prices, and the exact cost of a call. Money is in micros: millionths of a US dollar.
-//!
-//! ```
-//! use opengeni_pricing::{PriceList, Usage};
-//!
-//! let usage = Usage::from_json(
-//!     r#"{"input_tokens": 10000, "input_tokens_details": {"cached_tokens": 8000}, "output_tokens": 100}"#,
-//! )?;
-//! let cost = PriceList::default().cost("gpt-5.6-sol", &usage)?;
-//! assert_eq!(cost.output().0, 3_000);
-//! assert_eq!(cost.total().to_string(), "$0.02125");
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod bill;
 pub mod codes;
 mod cost;
 mod dollars;
+mod load;
 mod micros;
 mod price_list;
 mod release;
@@ -28,7 +17,7 @@ pub use cost::{Cost, CostError, RequestCost};
 pub use dollars::Dollars;
 pub use micros::Micros;
 pub use opengeni_contracts::{Id, InvalidValue, Release};
-pub use opengeni_input::{Code, Keyword, UnknownKeyword};
+pub use opengeni_input::{Code, Diagnostic, Env, Keyword, Report, UnknownKeyword};
 pub use price_list::PriceList;
 pub use schedule::{Rate, RateDifference, Rates, Schedule, Tier};
 #[doc(hidden)]

@@ -6,18 +6,14 @@ use crate::release::{Schedules, built_in_prices};
 use crate::schedule::read;
 use crate::{Cost, CostError, Rates, Schedule, Usage, codes};
 
-/// Schedules by model id: a release's built-in prices, under those that are set later. The default
-/// list has the built-in prices of the default release.
+/// Schedules by model id: a release's built-in prices, under a deployment's own.
+///
+/// These are the rates alone. What a turn is charged also depends on its speed, on who pays for its
+/// model and on a gateway's bill, which only `opengeni-policy` knows.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PriceList {
     built_in: &'static Schedules,
     configured: Map<Id, Schedule>,
-}
-
-impl Default for PriceList {
-    fn default() -> Self {
-        Self::built_in(Release::default())
-    }
 }
 
 impl PriceList {
@@ -55,7 +51,6 @@ impl PriceList {
     }
 
     /// Reads the plain rates at `node` and lets them replace the schedule of `model`.
-    #[doc(hidden)]
     pub fn read_override(&mut self, model: &str, node: Node<'_>) {
         let (Some(id), Ok(rates)) = (Id::new(model), read::rates(node)) else { return };
         if let Some(detail) = self.get(model).and_then(|before| dropped_detail(before, &rates)) {

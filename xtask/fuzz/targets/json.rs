@@ -24,6 +24,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         config.catalog().models().iter().for_each(|model| drop(model.cost(&reply, Latency::Fast)));
     }
     if let Ok(usage) = Usage::from_json(text) {
-        PriceList::default().cost("gpt-5", &usage).ok();
+        PriceList::built_in(Default::default()).cost("gpt-5", &usage).ok();
     }
 });

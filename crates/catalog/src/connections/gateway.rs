@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use opengeni_contracts::{Capability, Id, Latency, Modality, WireApi};
 use opengeni_input::Secret;
-use serde::Serialize;
 
+use crate::declaration::Declaration;
+pub use crate::declaration::GatewayRoute;
 use crate::defaults::Defaults;
 use crate::gpt::{IMPLICIT_CACHING, offered};
-use crate::model::Declaration;
 use crate::{Connection, Provider, ProviderKind};
 
 /// The id of the provider that runs on the deployment's key.
@@ -21,17 +21,6 @@ pub const SDK_BASE_URL: &str = "https://ai-gateway.vercel.sh/v4/ai";
 pub const CONNECTION_DOMAIN: &str = "ai-gateway.vercel.sh";
 /// The credential role of that connection.
 pub const CONNECTION_ROLE: &str = "vercel_ai_gateway";
-
-/// How the gateway is to route a model's calls. A request's body has these two keys in
-/// `providerOptions.gateway`, and the same list again as `order`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct GatewayRoute {
-    /// How the gateway is to cache prompts.
-    pub caching: &'static str,
-    /// The providers that may serve the model, in order of preference.
-    pub only: &'static [&'static str],
-}
 
 struct Offer {
     /// On a workspace's key. On the deployment's it has no prefix.
@@ -65,19 +54,6 @@ static OFFERS: [Offer; 2] = [
     },
 ];
 
-pub(crate) fn route(model: &Declaration) -> Option<&'static GatewayRoute> {
-    match model.provider.kind {
-        ProviderKind::ManagedGateway | ProviderKind::WorkspaceGateway => OFFERS
-            .iter()
-            .find(|offer| model.upstream_id == offer.upstream_id)
-            .map(|offer| &offer.route),
-        ProviderKind::ApiKey
-        | ProviderKind::Anonymous
-        | ProviderKind::CodexSubscription
-        | ProviderKind::XaiSubscription => None,
-    }
-}
-
 /// The gateway on the deployment's `key`, or without one on a workspace's.
 pub(crate) fn declare(
     key: Option<&Secret>,
@@ -94,7 +70,7 @@ pub(crate) fn declare(
         api_key: key.cloned(),
         ..defaults.provider(Id::from_static(id), kind, WireApi::Responses)
     });
-    let declare = |offer: &Offer| {
+    let declare = |offer: &'static Offer| {
         let mut capabilities = defaults.assumed(true, false);
         capabilities.function_calling = Capability::SUPPORTED;
         capabilities.input_modalities.extend(offer.sees_images.then_some(Modality::Image));
@@ -112,6 +88,7 @@ pub(crate) fn declare(
             provider: Arc::clone(&provider),
             capabilities: defaults.share(capabilities),
             limits: defaults.limits(1_000_000, 900_000, 850_000),
+            route: Some(&offer.route),
         }
     };
     let models = OFFERS.iter().map(declare).collect();

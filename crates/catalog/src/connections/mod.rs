@@ -8,28 +8,15 @@ use std::sync::Arc;
 
 use opengeni_contracts::Id;
 use opengeni_input::{Diagnostic, Report};
-use opengeni_settings::Settings;
+use opengeni_pricing::PriceList;
 use opengeni_settings::codes::DUPLICATE_ID;
 use opengeni_settings::names::*;
 
 pub use realtime::RealtimeModel;
 
-use crate::catalog::Shared;
+use crate::declaration::Declaration;
 use crate::defaults::Defaults;
-use crate::model::Declaration;
-use crate::{Model, Provider};
-
-/// An account that a workspace connects, and whose models it then sees.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Connection {
-    /// A ChatGPT subscription, with the `codex/` models.
-    Codex,
-    /// A SuperGrok subscription, with the `supergrok/` models. Release 0.6.9 has none.
-    SuperGrok,
-    /// The workspace's own key for Vercel's AI Gateway, with the `workspace-gateway/` models.
-    /// Release 0.6.9 has none.
-    WorkspaceGateway,
-}
+use crate::{Connection, Model, Provider};
 
 /// What one connection adds to a catalog.
 #[derive(Debug)]
@@ -42,52 +29,6 @@ pub(crate) struct Overlay {
 }
 
 impl Connection {
-    pub(crate) const COUNT: usize = 3;
-
-    /// The id of its provider.
-    pub const fn provider_id(self) -> &'static str {
-        match self {
-            Self::Codex => "codex-subscription",
-            Self::SuperGrok => "supergrok-subscription",
-            Self::WorkspaceGateway => "workspace-gateway",
-        }
-    }
-
-    /// What the ids of its models start with.
-    pub const fn model_prefix(self) -> &'static str {
-        match self {
-            Self::Codex => "codex/",
-            Self::SuperGrok => "supergrok/",
-            Self::WorkspaceGateway => "workspace-gateway/",
-        }
-    }
-
-    /// The model for live voice that a subscription has. The gateway's are [`RealtimeModel`]s.
-    pub const fn realtime_model_id(self) -> Option<&'static str> {
-        match self {
-            Self::Codex => Some("gpt-live-1-boulder-alpha"),
-            Self::SuperGrok => Some("supergrok/grok-voice-think-fast-2.0"),
-            Self::WorkspaceGateway => None,
-        }
-    }
-
-    /// The switch that lets workspaces connect it. The gateway needs none.
-    pub(crate) const fn switch(self) -> Option<&'static str> {
-        match self {
-            Self::Codex => Some(OPENGENI_CODEX_SUBSCRIPTION_ENABLED),
-            Self::SuperGrok => Some(OPENGENI_SUPERGROK_SUBSCRIPTION_ENABLED),
-            Self::WorkspaceGateway => None,
-        }
-    }
-
-    pub(crate) fn is_enabled(self, settings: &Settings) -> bool {
-        match self {
-            Self::Codex => settings.codex.subscription_enabled,
-            Self::SuperGrok => settings.supergrok.subscription_enabled,
-            Self::WorkspaceGateway => true,
-        }
-    }
-
     fn declare(self, defaults: &Defaults) -> (Arc<Provider>, Vec<Declaration>) {
         match self {
             Self::Codex => subscriptions::codex(defaults),
@@ -97,14 +38,19 @@ impl Connection {
     }
 
     /// A model of the registry keeps its name, and a built-in one gives way.
-    pub(crate) fn overlay(self, shared: &Shared) -> Overlay {
-        let (provider, declarations) = self.declare(&shared.defaults);
+    pub(crate) fn overlay(
+        self,
+        defaults: &Defaults,
+        prices: &PriceList,
+        is_in_registry: impl Fn(&str) -> bool,
+    ) -> Overlay {
+        let (provider, declarations) = self.declare(defaults);
         let (clashing, free): (Vec<_>, _) =
-            declarations.into_iter().partition(|it| shared.is_in_registry(&it.id));
+            declarations.into_iter().partition(|it| is_in_registry(&it.id));
         Overlay {
             connection: self,
             provider,
-            models: Model::all(free, &shared.defaults, &shared.prices),
+            models: free.into_iter().map(|it| Model::new(it, defaults, prices)).collect(),
             clashes: clashing.into_iter().map(|model| model.id).collect(),
         }
     }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use opengeni_contracts::{Capability, Id, Latency, Modality, ReasoningEffort, WireApi};
+use opengeni_contracts::{
+    Capabilities, Capability, Id, Latency, Modality, ReasoningEffort, WireApi,
+};
 
+use crate::declaration::Declaration;
 use crate::defaults::Defaults;
-use crate::digest::HashedCapabilities;
 use crate::gpt::{self, Family, offered};
-use crate::model::Declaration;
 use crate::{Connection, DeclaredLimits, Provider, ProviderKind, labels};
 
 const CODEX_MODELS: [&str; 3] = ["codex/gpt-5.6-sol", "codex/gpt-5.6-terra", "codex/gpt-5.6-luna"];
@@ -57,7 +58,7 @@ struct Subscription {
     kind: ProviderKind,
     label: &'static str,
     base_url: &'static str,
-    capabilities: Arc<HashedCapabilities>,
+    capabilities: Arc<Capabilities>,
     limits: DeclaredLimits,
 }
 
@@ -83,6 +84,7 @@ impl Subscription {
                 id: Id::from_static(id),
                 upstream_id: Id::from_static(slug),
                 aliases: Vec::new(),
+                route: None,
                 label: Some(
                     labels::label(slug).filter(|_| makes_labels).map_or(slug.into(), Into::into),
                 ),

@@ -10,25 +10,22 @@ use opengeni_contracts::{
 use opengeni_input::UrlText;
 use opengeni_pricing as pricing;
 use serde::Serialize;
-use serde_json::value::RawValue;
 
-use crate::connections::gateway;
-use crate::model::Declaration;
+use crate::declaration::Declaration;
+use crate::fields::PublicField;
 use crate::{ExecutionLimits, Provider, ProviderKind};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Definition<'a> {
     billing: Billing,
-    /// A [`Capabilities`].
-    capabilities: &'a RawValue,
+    capabilities: Capabilities<'a>,
     credential_source: CredentialSource,
     deployment: Deployment<'a>,
     execution_limits: Limits,
     id: &'a str,
     pricing: Option<Schedule>,
-    /// An [`Adapter`].
-    provider: &'a RawValue,
+    provider: Adapter<'a>,
     provider_id: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     request_policy: Option<RequestPolicy>,
@@ -40,15 +37,12 @@ impl<'a> Definition<'a> {
         model: &'a Declaration,
         limits: ExecutionLimits,
         pricing: Option<&pricing::Schedule>,
-        capabilities: &'a RawValue,
-        provider: &'a RawValue,
     ) -> Self {
         let contracts::BillingAttribution { upstream_payer, metering } = model.provider.billing();
-        let route =
-            gateway::route(model).map(|route| Route { caching: route.caching, only: route.only });
+        let route = model.route.map(|route| Route { caching: route.caching, only: route.only });
         Self {
             billing: Billing { metering, upstream_payer },
-            capabilities,
+            capabilities: model.capabilities.as_ref().into(),
             credential_source: model.provider.credential_source(),
             deployment: Deployment {
                 upstream_model_id: &model.upstream_id,
@@ -62,7 +56,7 @@ impl<'a> Definition<'a> {
             },
             id: &model.id,
             pricing: pricing.map(Schedule::from),
-            provider,
+            provider: model.provider.as_ref().into(),
             provider_id: &model.provider.id,
             request_policy: route.map(|gateway| RequestPolicy { gateway }),
             schema_version: 1,
@@ -106,11 +100,11 @@ struct Route {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Adapter<'a> {
+struct Adapter<'a> {
     adapter_kind: ProviderKind,
     base_url: Option<&'a str>,
-    default_headers: &'a [HashedField],
-    default_query: &'a [HashedField],
+    default_headers: Vec<Field<'a>>,
+    default_query: Vec<Field<'a>>,
     wire_api: WireApi,
 }
 
@@ -119,26 +113,25 @@ impl<'a> From<&'a Provider> for Adapter<'a> {
         Self {
             adapter_kind: provider.kind,
             base_url: provider.base_url().map(UrlText::expose),
-            default_headers: &provider.headers.hashed,
-            default_query: &provider.query.hashed,
+            default_headers: provider.headers.sorted().map(Field::from).collect(),
+            default_query: provider.query.sorted().map(Field::from).collect(),
             wire_api: provider.api,
         }
     }
 }
 
-/// A header or query parameter. A secret's value is left out, so that it can be rotated.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub(crate) struct HashedField {
+/// A header or query parameter.
+#[derive(Serialize)]
+struct Field<'a> {
     classification: &'static str,
-    pub(crate) name: String,
+    name: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    value: Option<String>,
+    value: Option<&'a str>,
 }
 
-impl HashedField {
-    pub(crate) fn new(name: &str, public_value: Option<&str>) -> Self {
-        let classification = if public_value.is_some() { "public" } else { "secret" };
-        Self { classification, name: name.to_owned(), value: public_value.map(str::to_owned) }
+impl<'a> From<PublicField<'a>> for Field<'a> {
+    fn from(PublicField { name, value }: PublicField<'a>) -> Self {
+        Self { classification: if value.is_some() { "public" } else { "secret" }, name, value }
     }
 }
 
@@ -192,7 +185,7 @@ impl From<&pricing::Schedule> for Schedule {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Capabilities<'a> {
+struct Capabilities<'a> {
     function_calling: State,
     hosted_tools: HostedTools,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use opengeni_contracts::{Capabilities, Id};
+use opengeni_contracts::{Capabilities, Id, registry};
 use opengeni_input::Diagnostic;
-use opengeni_input::json::{Keys, Node, Object, Read};
+use opengeni_input::json::{Node, Object, Read};
 use opengeni_pricing::Schedule;
 use opengeni_settings::codes::DUPLICATE_ID;
 use opengeni_settings::names::{
@@ -12,30 +12,8 @@ use opengeni_settings::names::{
 };
 
 use super::{Name, Registry};
-use crate::digest::HashedCapabilities;
-use crate::model::Declaration;
-use crate::release::SHORT_LABELS;
+use crate::declaration::Declaration;
 use crate::{DeclaredLimits, Provider, codes};
-
-pub(super) const KEYS: &[&str] = &[
-    "id",
-    "upstreamModelId",
-    "aliases",
-    "label",
-    "pricing",
-    "contextWindowTokens",
-    "reasoningEffort",
-    "hostedWebSearch",
-    "capabilities",
-    "effectiveContextWindowTokens",
-    "autoCompactTokenLimit",
-    "toolOutputTruncationTokens",
-];
-pub(super) const LATER_KEYS: &[&str] = &["shortLabel"];
-
-/// The first two follow from the provider's kind. Beside `pricing` rather than in it, a margin or a
-/// tier would be left off the bill.
-const MISPLACED_KEYS: &[&str] = &["billing", "credentialSource", "inputTokenTiers", "marginBps"];
 
 impl Registry<'_> {
     pub(super) fn read_model(
@@ -43,8 +21,7 @@ impl Registry<'_> {
         node: Node<'_>,
         provider: Read<&Arc<Provider>>,
     ) -> Read<Declaration> {
-        let keys = Keys::new(KEYS).refusing(MISPLACED_KEYS);
-        let object = self.defaults.release.read_object(node, keys, LATER_KEYS, SHORT_LABELS)?;
+        let object = registry::model(node, self.defaults.release)?;
         let pricing = object.optional("pricing", Schedule::read);
         let id = object.required("id", |node| self.claim(node, Name::Id));
         let upstream_id = object.optional("upstreamModelId", Id::read);
@@ -68,6 +45,7 @@ impl Registry<'_> {
             provider: Arc::clone(provider?),
             capabilities: capabilities?,
             limits: limits?,
+            route: None,
         })
     }
 
@@ -116,7 +94,7 @@ impl Registry<'_> {
     }
 
     /// A model spells out its `capabilities`, or has two switches. With both, they must agree.
-    fn read_capabilities(&self, object: &Object<'_>) -> Read<Arc<HashedCapabilities>> {
+    fn read_capabilities(&self, object: &Object<'_>) -> Read<Arc<Capabilities>> {
         let spelt_out =
             object.optional("capabilities", |node| Capabilities::read(node, self.defaults.release));
         let switch = |key, is_runnable: fn(&Capabilities) -> bool| {

@@ -8,23 +8,9 @@ use opengeni_input::{Diagnostic, Secret, UrlText, js};
 use opengeni_settings::codes::DUPLICATE_ID;
 use opengeni_settings::names::OPENGENI_MODEL_PROVIDERS_JSON;
 
-use super::{Fields, Registry};
+use super::Registry;
+use crate::fields::Fields;
 use crate::{Provider, ProviderKind, base_url, codes};
-
-pub(super) const KEYS: &[&str] = &[
-    "id",
-    "baseUrl",
-    "models",
-    "kind",
-    "label",
-    "api",
-    "apiKey",
-    "apiKeyEnv",
-    "defaultHeaders",
-    "defaultQuery",
-    "publicDefaultHeaderNames",
-    "publicDefaultQueryNames",
-];
 
 /// The keys of a registry's provider that can hold a credential, or that name one. An anonymous
 /// provider may have none.

@@ -4,15 +4,14 @@
 
 use std::collections::BTreeMap;
 
+use opengeni_contracts::registry::*;
 use opengeni_contracts::{Capabilities, ReasoningEffort, Release, WireApi};
 use opengeni_pricing::Schedule;
 use schemars::transform::{RecursiveTransform, Transform};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde_json::Value;
 
-use super::model::LATER_KEYS;
 use crate::ProviderKind;
-use crate::release::SHORT_LABELS;
 
 /// The JSON Schema of `OPENGENI_MODEL_PROVIDERS_JSON` in `release`.
 pub fn registry_schema(generator: SchemaGenerator, release: Release) -> Schema {
@@ -24,7 +23,7 @@ pub fn registry_schema(generator: SchemaGenerator, release: Release) -> Schema {
 /// Removes the keys and words that came after `release`.
 fn remove_later(schema: &mut Schema, release: Release) {
     let is_later_key = |key: &str| {
-        (LATER_KEYS.contains(&key) && !release.includes(SHORT_LABELS))
+        (LATER_MODEL_KEYS.contains(&key) && !release.includes(LATER_MODEL_KEYS_SINCE))
             || Capabilities::is_later_key(key, release)
     };
     let is_later_word = |word: &Value| {
@@ -131,7 +130,6 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::registry::{model, provider};
 
     fn keys_of<T: JsonSchema>() -> BTreeSet<String> {
         schemars::schema_for!(T).to_value()["properties"]
@@ -155,7 +153,7 @@ mod tests {
     #[test]
     fn it_has_the_keys_that_are_read() {
         let set = |keys: &[&str]| keys.iter().map(|&key| key.to_owned()).collect();
-        assert_eq!(keys_of::<ProviderEntry>(), set(provider::KEYS));
-        assert_eq!(keys_of::<ModelEntry>(), set(&[model::KEYS, model::LATER_KEYS].concat()));
+        assert_eq!(keys_of::<ProviderEntry>(), set(PROVIDER_KEYS));
+        assert_eq!(keys_of::<ModelEntry>(), set(&[MODEL_KEYS, LATER_MODEL_KEYS].concat()));
     }
 }

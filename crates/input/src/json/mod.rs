@@ -48,6 +48,12 @@ pub fn read<T>(text: &str, walk: impl FnOnce(Node<'_>) -> T) -> Reading<T> {
     }
 }
 
+/// As [`read`], for the text of a variable. The TypeScript services skip parsing for an empty
+/// document, so any whitespace may surround one.
+pub fn read_variable<T>(text: &str, walk: impl FnOnce(Node<'_>) -> T) -> Reading<T> {
+    read(if let empty @ ("{}" | "[]") = js::trim(text) { empty } else { text }, walk)
+}
+
 /// Implements `Deserialize` through a reader, so that serde cannot go round a type's rules. An
 /// error says where and why, and does not quote the input.
 pub fn deserialize<'de, D: Deserializer<'de>, T>(

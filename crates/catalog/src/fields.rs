@@ -2,21 +2,28 @@
 
 use icu_collator::options::CollatorOptions;
 use icu_collator::{Collator, CollatorPreferences};
+use opengeni_input::codes::INVALID_FIELD;
 use opengeni_input::json::{Node, Object, Read};
 use opengeni_input::text::names_a_credential;
 use opengeni_input::{Map, Secret, Set};
-
-use crate::digest::HashedField;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Fields {
     values: Option<Map<String, Secret>>,
     pub(crate) public_names: Option<Set<String>>,
-    pub(crate) hashed: Vec<HashedField>,
+    /// The positions in `values`, as JavaScript sorts their names.
+    order: Vec<usize>,
+}
+
+/// What a digest holds of a field. A secret's value is left out, so that it can be rotated.
+#[derive(PartialEq, Eq)]
+pub(crate) struct PublicField<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) value: Option<&'a str>,
 }
 
 impl Fields {
-    pub(super) fn headers(provider: &Object<'_>) -> Read<Self> {
+    pub(crate) fn headers(provider: &Object<'_>) -> Read<Self> {
         let values = |node: Node<'_>| {
             let mut values = Map::default();
             for (name, value) in node.headers()? {
@@ -40,7 +47,7 @@ impl Fields {
         )
     }
 
-    pub(super) fn query(provider: &Object<'_>) -> Read<Self> {
+    pub(crate) fn query(provider: &Object<'_>) -> Read<Self> {
         let values = |node: Node<'_>| {
             let values = node.secrets()?;
             node.ensure(!values.contains_key(""), "has an empty name")?;
@@ -75,16 +82,19 @@ impl Fields {
             return Ok(Self { public_names, ..Self::default() });
         };
 
-        let mut fields = Self { values: Some(values), public_names, hashed: Vec::new() };
-        fields.hashed = fields
-            .iter()
-            .map(|(name, value)| HashedField::new(name, fields.public_value(name, value)))
-            .collect();
-        node.ensure(
-            sort_as_locale_compare(&mut fields.hashed),
-            "has names whose order in JavaScript is uncertain",
-        )?;
-        Ok(fields)
+        let names: Vec<_> = values.keys().map(String::as_str).collect();
+        let order = order_as_locale_compare(&names).ok_or_else(|| {
+            node.refuse(&INVALID_FIELD, "has names whose order in JavaScript is uncertain")
+        })?;
+        Ok(Self { values: Some(values), public_names, order })
+    }
+
+    /// The fields as a digest has them, in its order.
+    pub(crate) fn sorted(&self) -> impl Iterator<Item = PublicField<'_>> {
+        self.order.iter().filter_map(|&position| {
+            let (name, value) = self.values.as_ref()?.get_index(position)?;
+            Some(PublicField { name, value: self.public_value(name, value) })
+        })
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&str, &Secret)> {
@@ -102,22 +112,22 @@ impl Fields {
     }
 }
 
-/// Returns whether the order is certain. Of names that tie, JavaScript keeps an order of its own.
-fn sort_as_locale_compare(fields: &mut [HashedField]) -> bool {
-    if fields.len() < 2 {
-        return true;
+/// `None` if the order is uncertain. Of names that tie, JavaScript keeps an order of its own.
+fn order_as_locale_compare(names: &[&str]) -> Option<Vec<usize>> {
+    let mut order: Vec<_> = (0..names.len()).collect();
+    if names.len() < 2 {
+        return Some(order);
     }
     // Bun orders Han characters by radical and stroke, and this collator by code point.
-    let han = |field: &HashedField| field.name.matches(is_han).collect::<String>();
-    if fields.iter().map(han).filter(|han| !han.is_empty()).collect::<Set<_>>().len() > 1 {
-        return false;
+    let han = |name: &&str| name.matches(is_han).collect::<String>();
+    if names.iter().map(han).filter(|han| !han.is_empty()).collect::<Set<_>>().len() > 1 {
+        return None;
     }
-    Collator::try_new(CollatorPreferences::default(), CollatorOptions::default()).is_ok_and(
-        |collator| {
-            fields.sort_by(|left, right| collator.compare(&left.name, &right.name));
-            fields.is_sorted_by(|left, right| collator.compare(&left.name, &right.name).is_lt())
-        },
-    )
+    let collator =
+        Collator::try_new(CollatorPreferences::default(), CollatorOptions::default()).ok()?;
+    let compare = |left: &usize, right: &usize| collator.compare(names[*left], names[*right]);
+    order.sort_by(compare);
+    order.is_sorted_by(|left, right| compare(left, right).is_lt()).then_some(order)
 }
 
 fn is_han(c: char) -> bool {
