@@ -6,32 +6,19 @@ use anyhow::ensure;
 
 use crate::{cargo, output};
 
-/// Each crate, and all that it may reach through its dependencies.
+/// Each crate, and the crates right below it. It may also depend on all that is below those.
 const LAYERS: &[(&str, &[&str])] = &[
     ("input", &[]),
     ("contracts", &["input"]),
-    ("pricing", &["input", "contracts"]),
-    ("settings", &["input", "contracts"]),
-    ("temporal-conn", &["input", "contracts", "settings"]),
-    ("catalog", &["input", "contracts", "settings", "pricing"]),
-    ("policy", &["input", "contracts", "settings", "pricing", "catalog"]),
-    (
-        "config",
-        &["input", "contracts", "settings", "pricing", "catalog", "policy", "temporal-conn"],
-    ),
-    (
-        "deploy",
-        &[
-            "input",
-            "contracts",
-            "settings",
-            "pricing",
-            "catalog",
-            "policy",
-            "temporal-conn",
-            "config",
-        ],
-    ),
+    ("pricing", &["contracts"]),
+    ("settings", &["contracts"]),
+    ("temporal-conn", &["settings"]),
+    ("catalog", &["pricing", "settings"]),
+    ("policy", &["catalog"]),
+    ("config", &["policy", "temporal-conn"]),
+    ("deploy", &["config"]),
+    ("usage-log", &["config"]),
+    ("models-dev", &["config"]),
 ];
 
 /// No library brings these in unless a feature asks for them.
@@ -65,11 +52,11 @@ pub(crate) fn run() -> anyhow::Result<()> {
 
 /// `possible` and `usual` list packages: with every feature and in tests, and by default.
 fn check(name: &str, possible: &str, usual: &str) -> Vec<String> {
-    let Some((_, below)) = LAYERS.iter().find(|(layer, _)| *layer == name) else {
+    if !LAYERS.iter().any(|(layer, _)| *layer == name) {
         return vec![format!("{name} has no place in the layers")];
-    };
+    }
     let ours = packages(possible).filter_map(|package| package.strip_prefix("opengeni-"));
-    let upward = ours.filter(|other| *other != name && !below.contains(other));
+    let upward = ours.filter(|other| !reaches(name, other));
     let heavy = packages(usual).filter(|package| HEAVY.contains(package));
     let count = packages(usual).collect::<BTreeSet<_>>().len();
     let too_many = (LIGHT.contains(&name) && count > MAX_LIGHT_CRATES)
@@ -79,6 +66,11 @@ fn check(name: &str, possible: &str, usual: &str) -> Vec<String> {
         .map(|other| format!("{name} must not depend on {other}"))
         .chain(too_many)
         .collect()
+}
+
+fn reaches(name: &str, other: &str) -> bool {
+    let mut below = LAYERS.iter().filter(|(layer, _)| *layer == name).flat_map(|(_, below)| *below);
+    name == other || below.any(|next| reaches(next, other))
 }
 
 fn packages(tree: &str) -> impl Iterator<Item = &str> {
