@@ -6,13 +6,15 @@
 /// /// One line of documentation.
 /// #[since(RELEASE)]
 /// #[removed(RELEASE)]
+/// #[strands(WHAT)]
 /// VARIABLE | FALLBACK => field: Type as Format [range(1, 9)] = "default";
 ///     from RELEASE [range(0, 9)] = "another default",
 /// ```
 ///
 /// Only the documentation, the variable and the field are required. Most types are their own
 /// [`Format`](crate::formats::Format). The brackets name a constructor of [`Bounds`](crate::Bounds).
-/// Each `from` clause gives what changes in that release, oldest first.
+/// Each `from` clause gives what changes in that release, oldest first. `strands` names a
+/// constant of [`moves`](crate::moves), for a setting whose change leaves turns or data behind.
 ///
 /// A whole section can be `since` or `removed` too. After it, `completed by` names a method that
 /// fills in defaults which depend on other settings, and `checked by` one that holds its rules.
@@ -25,6 +27,7 @@ macro_rules! sections {
             #[doc = $doc:literal]
             $(#[since($since:ident)])?
             $(#[removed($removed:ident)])?
+            $(#[strands($stranding:ident)])?
             $variable:ident $(| $fallback:ident)* => $field:ident: $type:ty $(as $format:ty)?
             $([$($bounds:tt)+])? $(= $default:expr)?
             $(; from $from:ident $([$($new_bounds:tt)+])? $(= $new_default:expr)?)*,
@@ -64,6 +67,7 @@ macro_rules! sections {
                         default: sections!(@option $($new_default)?),
                     }),*],
                     $(first_bounds: $crate::Bounds::$($bounds)+,)?
+                    $(stranding: Some($crate::moves::$stranding),)?
                     $(first_default: $default,)?
                     ..$crate::Variable::of::<sections!(@format $type $(, $format)?)>(stringify!($variable), $doc)
                 };)+

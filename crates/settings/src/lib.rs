@@ -19,6 +19,7 @@
 mod assignment;
 mod bounds;
 pub mod codes;
+mod database_url;
 mod declare;
 mod documents;
 mod formats;
@@ -26,6 +27,7 @@ mod keys;
 mod lifetime;
 mod mcp;
 mod mcp_urls;
+mod moves;
 mod patterns;
 mod release;
 mod retry;
@@ -46,6 +48,7 @@ pub use keys::{EncryptionKey, TlsMaterial};
 pub use lifetime::SandboxLifetime;
 pub use mcp::McpServer;
 pub use mcp_urls::{InvalidMcpUrl, InvalidWorkspaceId, WorkspaceId};
+pub use moves::Move;
 pub use opengeni_contracts::{
     ApprovalPolicy, BillingMode, ConnectionRef, Entitlement, Entitlements, FirstPartyTool,
     PlanMode, ProductAccessMode, ReasoningEffort, Release, SandboxBackend, UsageLimits,

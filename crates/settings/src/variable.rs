@@ -6,6 +6,7 @@ use opengeni_input::{Env, Keyword, Map, Secret, UrlText};
 use serde::Serialize;
 
 use crate::formats::{Format, Word};
+use crate::moves::Stranding;
 use crate::release::Span;
 use crate::{Bounds, Settings};
 
@@ -41,6 +42,7 @@ pub struct Variable {
     pub(crate) first_default: &'static str,
     pub(crate) first_bounds: Bounds,
     pub(crate) changes: &'static [Change],
+    pub(crate) stranding: Option<Stranding>,
     pub(crate) is_trimmed: bool,
     pub(crate) words: &'static [&'static str],
     pub(crate) is_word_in: fn(&str, Release) -> bool,
@@ -165,6 +167,7 @@ impl Variable {
             first_default: "",
             first_bounds: F::BOUNDS,
             changes: &[],
+            stranding: None,
             is_trimmed: F::IS_TRIMMED,
             words: F::WORDS,
             is_word_in: F::is_word_in,

@@ -12,6 +12,7 @@ sections! {
     /// Who may call the API, and the deployment's own keys.
     pub struct Access {
         /// How callers are identified.
+        #[strands(ACCOUNTS)]
         OPENGENI_PRODUCT_ACCESS_MODE => mode: ProductAccessMode as Word<ProductAccessMode> = "local",
         /// Whether every request must carry the access key.
         OPENGENI_AUTH_REQUIRED => auth_required: bool = "false",
@@ -22,11 +23,14 @@ sections! {
         /// Whether metrics can be read without the key.
         OPENGENI_AUTH_ALLOW_METRICS => allow_metrics: bool = "false",
         /// Signs delegated access tokens, and any other token that has no secret of its own.
+        #[strands(MACHINES)]
         OPENGENI_DELEGATION_SECRET => delegation_secret: Option<Secret> as Option<MadeUp>,
         /// Encrypts the variables that workspaces store: 32 bytes in base64.
+        #[strands(ENCRYPTED_DATA)]
         OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY => encryption_key: Option<EncryptionKey>,
         /// Whether organisations may take over access decisions from workspaces. It cannot be undone.
         #[since(V0_18_0)]
+        #[strands(TENANCY)]
         OPENGENI_ORGANIZATION_TENANCY_CANONICAL_ACTIVATION_ENABLED => organization_tenancy_enabled: bool = "false",
     } checked by check
 
@@ -68,6 +72,7 @@ sections! {
         /// Signs the state of that creation.
         OPENGENI_GITHUB_APP_MANIFEST_STATE_SECRET => manifest_state_secret: Option<Secret> as Option<MadeUp>,
         /// The app's numeric id.
+        #[strands(GITHUB_INSTALLATIONS)]
         OPENGENI_GITHUB_APP_ID => id: Option<String>,
         /// Its OAuth client id.
         OPENGENI_GITHUB_CLIENT_ID => client_id: Option<String>,

@@ -80,6 +80,7 @@ sections! {
         /// Whether they may.
         OPENGENI_GITHUB_PERSONAL_OAUTH_ENABLED => enabled: bool = "false",
         /// The OAuth client's id.
+        #[strands(GITHUB_CONNECTIONS)]
         OPENGENI_GITHUB_PERSONAL_OAUTH_CLIENT_ID => client_id: Option<String>,
         /// Its secret.
         OPENGENI_GITHUB_PERSONAL_OAUTH_CLIENT_SECRET => client_secret: Option<Secret>,

@@ -45,6 +45,7 @@ sections! {
         /// The API token's secret.
         OPENGENI_MODAL_TOKEN_SECRET => token_secret: Option<Secret>,
         /// The Modal environment.
+        #[strands(MODAL_SNAPSHOTS)]
         OPENGENI_MODAL_ENVIRONMENT => environment: Option<String>,
         /// How files outlive a sandbox.
         OPENGENI_MODAL_WORKSPACE_PERSISTENCE => persistence: ModalPersistence as Word<ModalPersistence> = "snapshot_filesystem";

@@ -33,6 +33,7 @@ sections! {
         OPENGENI_AGENT_OP_STREAM_ENABLED => op_stream_enabled: bool = "false";
             from V0_18_0 = "true",
         /// Signs a machine's credential. Without it, the delegation secret does.
+        #[strands(MACHINES)]
         OPENGENI_ENROLLMENT_SIGNING_SECRET => enrollment_signing_secret: Option<Secret> as Option<MadeUp>,
         /// The address at which machines reach NATS.
         OPENGENI_SELFHOSTED_NATS_URL => nats_url: Option<UrlText>,

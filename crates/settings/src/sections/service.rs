@@ -40,8 +40,10 @@ sections! {
     /// The PostgreSQL database.
     pub struct Database {
         /// The connection URL.
+        #[strands(DATABASE)]
         OPENGENI_DATABASE_URL => url: Secret = "postgres://opengeni:opengeni@127.0.0.1:5432/opengeni",
         /// A schema of OpenGeni's own, for a database that it shares with a host application.
+        #[strands(SCHEMA)]
         OPENGENI_DB_SCHEMA => schema: String [matching(patterns::SCHEMA_NAME)],
         /// How row-level security applies.
         OPENGENI_RLS_STRATEGY => rls_strategy: RlsStrategy as Word<RlsStrategy> = "force",

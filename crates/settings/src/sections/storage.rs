@@ -13,13 +13,17 @@ sections! {
     /// Where files are kept. Only the chosen backend's settings may be set.
     pub struct ObjectStorage {
         /// The kind of store.
+        #[strands(STORE)]
         OPENGENI_OBJECT_STORAGE_BACKEND => backend: StorageBackend as Word<StorageBackend> = "s3-compatible",
         /// The bucket, or on Azure the container.
+        #[strands(BUCKET)]
         OPENGENI_OBJECT_STORAGE_BUCKET => bucket: String = "opengeni-files",
         /// The S3 address that services use.
+        #[strands(S3_STORE)]
         OPENGENI_OBJECT_STORAGE_ENDPOINT => s3_endpoint: Option<UrlText> as Option<Url>,
         /// The S3 address for transfers inside the deployment, if it differs.
         #[since(V0_18_0)]
+        #[strands(S3_STORE)]
         OPENGENI_OBJECT_STORAGE_INTERNAL_ENDPOINT => s3_internal_endpoint: Option<UrlText> as Option<Url>,
         /// The S3 address that sandboxes use, if it differs.
         OPENGENI_OBJECT_STORAGE_SANDBOX_ENDPOINT => s3_sandbox_endpoint: Option<UrlText> as Option<Url>,
@@ -34,8 +38,10 @@ sections! {
         /// Whether the bucket goes in the path rather than the host name.
         OPENGENI_OBJECT_STORAGE_FORCE_PATH_STYLE => s3_force_path_style: bool = "true",
         /// An Azure connection string, in place of an account's name and key.
+        #[strands(AZURE_STORE)]
         OPENGENI_OBJECT_STORAGE_AZURE_CONNECTION_STRING => azure_connection_string: Option<Secret>,
         /// The Azure storage account.
+        #[strands(AZURE_STORE)]
         OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_NAME => azure_account_name: Option<String>,
         /// That account's key.
         OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_KEY => azure_account_key: Option<Secret>,
@@ -48,6 +54,7 @@ sections! {
         /// The path of a file with that key.
         OPENGENI_OBJECT_STORAGE_GCS_KEY_FILENAME => gcs_key_filename: Option<String>,
         /// Google Cloud Storage's address, if it is not the usual one.
+        #[strands(GCS_STORE)]
         OPENGENI_OBJECT_STORAGE_GCS_API_ENDPOINT => gcs_api_endpoint: Option<UrlText> as Option<Url>,
     } checked by check
 
@@ -60,8 +67,10 @@ sections! {
         /// How much of a chunk the next one repeats.
         OPENGENI_DOCUMENT_CHUNK_OVERLAP => chunk_overlap: u64 = "160",
         /// Who computes embeddings.
+        #[strands(EMBEDDINGS)]
         OPENGENI_DOCUMENT_EMBEDDING_PROVIDER => embedding_provider: EmbeddingProvider as Word<EmbeddingProvider> = "openai",
         /// The embedding model.
+        #[strands(EMBEDDINGS)]
         OPENGENI_DOCUMENT_EMBEDDING_MODEL => embedding_model: String = "text-embedding-3-large",
         /// The length of its vectors.
         OPENGENI_DOCUMENT_EMBEDDING_DIMENSIONS => embedding_dimensions: NonZeroU64 = "3072",
@@ -138,6 +147,13 @@ const GCS_ONLY: &[&str] = &[
 ];
 
 impl ObjectStorage {
+    /// One part of the Azure connection string, unless it is missing or empty.
+    pub(crate) fn azure_connection(&self, key: &str) -> Option<&str> {
+        let mut parts = self.azure_connection_string.as_ref()?.expose().split(';');
+        let value = parts.find_map(|part| part.trim().strip_prefix(key)?.strip_prefix('='));
+        value.filter(|value| !value.is_empty())
+    }
+
     fn check(&self, _: Release, report: &mut Report) {
         let foreign = match self.backend {
             StorageBackend::S3Compatible | StorageBackend::AwsS3 => {

@@ -1,4 +1,5 @@
-use opengeni_input::{Report, Secret, UrlText};
+use opengeni_input::{Report, Secret, UrlText, js};
+use url::Host;
 
 use self::names::*;
 use crate::Release;
@@ -7,14 +8,19 @@ use crate::declare::sections;
 use crate::keys::Pem;
 use crate::rules::both_or_neither;
 
+const DEFAULT_PORT: u16 = 7233;
+
 sections! {
     /// The Temporal server that runs turns.
     pub struct Temporal {
         /// The frontend, as `host:port`.
+        #[strands(TEMPORAL_SERVER)]
         OPENGENI_TEMPORAL_HOST => host: UrlText = "127.0.0.1:7233",
         /// The namespace.
+        #[strands(TEMPORAL_WORK)]
         OPENGENI_TEMPORAL_NAMESPACE => namespace: String = "default",
         /// The queue that workers poll.
+        #[strands(TEMPORAL_WORK)]
         OPENGENI_TEMPORAL_TASK_QUEUE => task_queue: String = "opengeni-runs-ts",
         /// Whether to use TLS. An API key or any other TLS setting also turns it on.
         OPENGENI_TEMPORAL_TLS_ENABLED => tls_enabled: bool = "false",
@@ -32,6 +38,16 @@ sections! {
 }
 
 impl Temporal {
+    /// The frontend's host and port, or `None` if the address has anything else in it.
+    pub fn host_and_port(&self) -> Option<(Host, u16)> {
+        let address = js::trim(self.host.expose());
+        let (host, port) = match address.rsplit_once(':') {
+            Some((host, port)) if !address.ends_with(']') => (host, port.parse().ok()),
+            _ => (address, Some(DEFAULT_PORT)),
+        };
+        Host::parse(host).ok().zip(port.filter(|&port| port > 0))
+    }
+
     fn check(&self, _: Release, report: &mut Report) {
         let pair = [
             (
