@@ -11,13 +11,16 @@ jobs:
   build:
     strategy:
       matrix:
-        # The oldest Linux on offer, because the command needs the glibc that it was built with.
-        runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel]
+        runner: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel]
     runs-on: ${{ matrix.runner }}
     steps:
       - uses: actions/checkout@v4
       # With no argument, it installs what rust-toolchain.toml names.
       - run: rustup toolchain install
+      - uses: mamba-org/setup-micromamba@v2
+        if: runner.os == 'Linux'
+        with:
+          init-shell: none
       - run: .ci/archive
       - name: Run the archive's command outside the checkout
         run: |
