@@ -1,13 +1,16 @@
 //! Compares a catalog's prices and windows with the source's.
 
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
 use opengeni_config::catalog::{Catalog, Model, Provider, Tariff};
 use opengeni_config::input::Map;
-use opengeni_config::pricing::{Rates, Schedule, Tier};
+use opengeni_config::pricing::{Rate, Rates, Schedule, Tier};
 use serde::Serialize;
 
-use crate::PriceSource;
-use crate::convert::Converter;
-use crate::source::{self, url_key};
+use crate::names::{UrlKey, registry_id};
+use crate::price::Converter;
+use crate::source::PriceSource;
 
 /// How a catalog compares with the source.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -66,12 +69,14 @@ impl PriceSource<'_> {
     /// Compares each model of `catalog`. A provider is matched by its base URL, or failing that by
     /// its id, and a model by its upstream id.
     pub fn audit<'a>(&self, catalog: &'a Catalog) -> Audit<'a> {
-        let (index, mut audit) = (Index::new(self), Audit::default());
+        let index = Index::new(self);
+        let mut audit = Audit::default();
         for models in catalog.models().chunk_by(|a, b| a.provider().id() == b.provider().id()) {
-            let listing = index.listing(models[0].provider());
+            let offers = index.offers(models[0].provider());
             for model in models {
-                if let Err(reason) = audit.compare(model, &listing) {
-                    audit.unmatched.push(Unmatched { model: model.id(), reason });
+                match audit.compare(model, offers) {
+                    Ok(()) => audit.compared += 1,
+                    Err(reason) => audit.unmatched.push(Unmatched { model: model.id(), reason }),
                 }
             }
         }
@@ -79,151 +84,25 @@ impl PriceSource<'_> {
     }
 }
 
-/// The models at one URL. One is `None` if several providers list it there at different prices.
-type AtUrl<'s> = Map<&'s str, Option<&'s source::Model<'s>>>;
-
-struct Index<'s> {
-    by_url: Map<String, AtUrl<'s>>,
-    /// By the id in the source, and by the one that an import gives.
-    by_id: Map<String, &'s source::Provider<'s>>,
-}
-
-/// What the source has for one provider of the catalog.
-enum Listing<'i, 's> {
-    Provider(&'s source::Provider<'s>),
-    Url(&'i AtUrl<'s>),
-    Nothing,
-}
-
-impl<'s> Index<'s> {
-    fn new(source: &'s PriceSource<'s>) -> Self {
-        let (mut by_url, mut by_id) = (Map::<_, AtUrl<'_>>::default(), Map::default());
-        for (id, provider) in &source.providers {
-            by_id.entry(source::registry_id(id)).or_insert(provider);
-            by_id.insert(id.clone(), provider);
-            let mut list = |url: &str,
-                            models: &mut dyn Iterator<
-                Item = (&'s String, &'s source::Model<'s>),
-            >| {
-                let at_url = by_url.entry(url_key(url)).or_default();
-                for (name, model) in models {
-                    let listed = at_url.entry(name).or_insert(Some(model));
-                    listed.take_if(|other| {
-                        !std::ptr::eq(*other, model) && price(other) != price(model)
-                    });
-                }
-            };
-            provider.api.iter().for_each(|url| list(url, &mut provider.models.iter()));
-            for (name, model) in &provider.models {
-                model
-                    .own_url()
-                    .into_iter()
-                    .for_each(|url| list(url, &mut [(name, model)].into_iter()));
-            }
-        }
-        Self { by_url, by_id }
-    }
-
-    fn listing(&self, provider: &Provider) -> Listing<'_, 's> {
-        let url = provider.base_url().map(|url| url_key(url.expose()));
-        let id = provider.id().as_str();
-        // An import puts the models of another protocol under an id such as `north-responses`.
-        let named = self.by_id.get(id).or_else(|| {
-            self.by_id.get(id.strip_suffix(provider.api().as_str())?.strip_suffix('-')?)
-        });
-        match (named, url.as_ref().and_then(|url| self.by_url.get(url))) {
-            (Some(named), None) => Listing::Provider(named),
-            (Some(named), _) if named.api.as_deref().map(url_key) == url => {
-                Listing::Provider(named)
-            }
-            (_, Some(models)) => Listing::Url(models),
-            (None, None) => Listing::Nothing,
-        }
-    }
-}
-
-impl<'s> Listing<'_, 's> {
-    fn get(&self, upstream_id: &str) -> Result<&'s source::Model<'s>, &'static str> {
-        let found = match self {
-            Self::Provider(provider) => provider.models.get(upstream_id).map(Some),
-            Self::Url(models) => models.get(upstream_id).copied(),
-            Self::Nothing => return Err("its provider is not in the source"),
-        };
-        found
-            .ok_or("its upstream id is not in the source")?
-            .ok_or("the source has several prices at its URL")
-    }
-}
-
-fn price(model: &source::Model<'_>) -> Option<Schedule> {
-    Converter::default().schedule(model.cost.as_ref()?)
-}
-
 impl<'a> Audit<'a> {
-    fn compare(&mut self, model: &'a Model, listing: &Listing<'_, '_>) -> Result<(), &'static str> {
+    fn compare(
+        &mut self,
+        model: &'a Model,
+        offers: Option<&Offers<'_>>,
+    ) -> Result<(), &'static str> {
         let ours = match model.tariff() {
             Tariff::External => return Err("OpenGeni does not charge for it"),
             Tariff::Priced(schedule) => Some(schedule),
             Tariff::Unpriced => None,
         };
-        let listed = listing.get(model.upstream_id())?;
-        if let Some(window) = listed.window() {
-            self.note(
-                model,
-                Figure::Window,
-                None,
-                [model.context().window_tokens, window].map(Some),
-            );
+        let offers = offers.ok_or("its provider is not in the source")?;
+        let offer = offers
+            .get(model.upstream_id().as_str())
+            .ok_or("its upstream id is not in the source")?;
+        if offer.is_disputed {
+            return Err("the source has several prices at its URL");
         }
-        let theirs = price(listed).ok_or("the source has no price for it")?;
-        self.compared += 1;
-        self.compare_rates(
-            model,
-            None,
-            [ours.map(Schedule::default_rates), Some(theirs.default_rates())],
-        );
-
-        // Both lists ascend. Either reading of a tier's boundary is right.
-        let mut theirs = theirs.tiers().iter().peekable();
-        for tier in ours.map(Schedule::tiers).unwrap_or_default() {
-            let start = tier.minimum_input_tokens;
-            while let Some(lone) = theirs.next_if(|it| it.minimum_input_tokens < start) {
-                self.compare_rates(model, Some(lone), [None, Some(&lone.pricing)]);
-            }
-            let twin = theirs.next_if(|it| it.minimum_input_tokens <= start + 1);
-            self.compare_rates(
-                model,
-                Some(tier),
-                [Some(&tier.pricing), twin.map(|it| &it.pricing)],
-            );
-        }
-        theirs.for_each(|lone| self.compare_rates(model, Some(lone), [None, Some(&lone.pricing)]));
-        Ok(())
-    }
-
-    fn compare_rates(&mut self, model: &'a Model, tier: Option<&Tier>, sides: [Option<&Rates>; 2]) {
-        let tier = tier.map(|tier| tier.minimum_input_tokens);
-        self.note(model, Figure::Input, tier, sides.map(|rates| Some(rates?.input)));
-        // Where neither side has a cached rate, it would only repeat the input rate.
-        if sides.iter().flatten().any(|rates| rates.cached_input.is_some()) {
-            self.note(
-                model,
-                Figure::CachedInput,
-                tier,
-                sides.map(|rates| Some(rates?.cached_or_input())),
-            );
-        }
-        self.note(model, Figure::Output, tier, sides.map(|rates| Some(rates?.output)));
-    }
-
-    fn note(
-        &mut self,
-        model: &'a Model,
-        field: Figure,
-        tier: Option<u64>,
-        [configured, source]: [Option<u64>; 2],
-    ) {
-        if configured != source {
+        let mut differs = |field, tier, configured, source| {
             self.differences.push(Difference {
                 model: model.id(),
                 field,
@@ -231,6 +110,108 @@ impl<'a> Audit<'a> {
                 configured,
                 source,
             });
+        };
+
+        let window = model.context().window_tokens;
+        if offer.window.is_some_and(|listed| listed != window) {
+            differs(Figure::Window, None, Some(window), offer.window);
+        }
+        let theirs = offer.price.as_ref().ok_or("the source has no price for it")?;
+        for (tier, [ours, theirs]) in rates_by_tier(ours, theirs) {
+            for difference in Rates::differences(ours, theirs) {
+                let field = match difference.rate {
+                    Rate::Input => Figure::Input,
+                    Rate::CachedInput => Figure::CachedInput,
+                    Rate::Output => Figure::Output,
+                    Rate::Margin => continue,
+                };
+                differs(field, tier, difference.left, difference.right);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Our rates and theirs, by the size at which they start. The default rates have none.
+fn rates_by_tier<'s>(
+    ours: Option<&'s Schedule>,
+    theirs: &'s Schedule,
+) -> BTreeMap<Option<u64>, [Option<&'s Rates>; 2]> {
+    let defaults = [ours.map(Schedule::default_rates), Some(theirs.default_rates())];
+    let mut by_start = BTreeMap::from([(None, defaults)]);
+    for tier in ours.map(Schedule::tiers).unwrap_or_default() {
+        by_start.insert(Some(tier.minimum_input_tokens), [Some(&tier.pricing), None]);
+    }
+    for Tier { minimum_input_tokens: start, pricing } in theirs.tiers() {
+        // Theirs starts one token above its size, and ours may as well start at the size.
+        if let Some([_, unpaired @ None]) = by_start.get_mut(&Some(start - 1)) {
+            *unpaired = Some(pricing);
+        } else {
+            by_start.entry(Some(*start)).or_default()[1] = Some(pricing);
+        }
+    }
+    by_start
+}
+
+/// What the source says of a model.
+#[derive(Clone)]
+struct Offer {
+    window: Option<u64>,
+    price: Option<Schedule>,
+    /// Whether another provider has it at the same URL for another price.
+    is_disputed: bool,
+}
+
+/// Offers by the model's id in the source.
+type Offers<'s> = Map<&'s str, Offer>;
+
+#[derive(Default)]
+struct Index<'s> {
+    by_url: Map<UrlKey, Offers<'s>>,
+    /// Each provider's URL and offers, by its id in the source and by the one that an import gives.
+    by_id: Map<String, Rc<(Option<UrlKey>, Offers<'s>)>>,
+}
+
+impl<'s> Index<'s> {
+    fn new(source: &'s PriceSource<'_>) -> Self {
+        let mut index = Self::default();
+        for (id, provider) in &source.providers {
+            let mut offers = Offers::default();
+            for (name, model) in &provider.models {
+                let price = Converter::default().price(model);
+                let offer = Offer { window: model.window(), price, is_disputed: false };
+                if let Some(url) = model.own_url() {
+                    index.add_at(url, [(name.as_str(), offer.clone())]);
+                }
+                offers.insert(name, offer);
+            }
+            if let Some(url) = provider.url() {
+                index.add_at(url, offers.clone());
+            }
+            let listing = Rc::new((provider.url().map(UrlKey::of), offers));
+            index.by_id.entry(registry_id(id)).or_insert(Rc::clone(&listing));
+            index.by_id.insert(id.clone(), listing);
+        }
+        index
+    }
+
+    fn add_at(&mut self, url: &str, offers: impl IntoIterator<Item = (&'s str, Offer)>) {
+        let at_url = self.by_url.entry(UrlKey::of(url)).or_default();
+        for (name, offer) in offers {
+            let first = at_url.entry(name).or_insert_with(|| offer.clone());
+            first.is_disputed |= first.price != offer.price;
+        }
+    }
+
+    fn offers(&self, provider: &Provider) -> Option<&Offers<'s>> {
+        let url = provider.base_url().map(|url| UrlKey::of(url.expose()));
+        let at_url = url.as_ref().and_then(|url| self.by_url.get(url));
+        // An import puts the models of another protocol under an id such as `north-responses`.
+        let id = provider.id().as_str();
+        let short_id = id.strip_suffix(&format!("-{}", provider.api())).unwrap_or(id);
+        match self.by_id.get(id).or(self.by_id.get(short_id)).map(Rc::as_ref) {
+            Some((listed_url, offers)) if *listed_url == url || at_url.is_none() => Some(offers),
+            _ => at_url,
         }
     }
 }

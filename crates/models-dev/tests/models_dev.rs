@@ -2,9 +2,7 @@
 
 #![expect(clippy::unwrap_used, reason = "a test's own set-up may panic")]
 
-use opengeni_deploy::config::{Config, Env};
-use opengeni_deploy::{Deployment, Inputs};
-use opengeni_models_dev::{Import, ImportError, ImportRequest, PriceSource};
+use opengeni_models_dev::{Catalog, Env, Import, ImportError, ImportRequest, PriceSource};
 use serde_json::{Value, json};
 
 const URL: &str = "https://north.example/v1";
@@ -36,10 +34,8 @@ fn import(
 ) -> Result<Import, ImportError> {
     let source =
         json!({"north": {"api": URL, "env": ["NORTH_API_KEY"], "models": models}}).to_string();
-    let deployment =
-        Deployment::load_over(&variables.iter().copied().collect(), &Inputs::default()).unwrap();
     let request = ImportRequest { provider: "north", ..request };
-    PriceSource::parse(&source).unwrap().import(&request, deployment.first())
+    PriceSource::parse(&source).unwrap().import(&request, &variables.iter().copied().collect())
 }
 
 fn merge(models: &Value, registry: &str) -> Result<Import, ImportError> {
@@ -198,8 +194,8 @@ fn an_audit_matches_by_url_and_then_by_id() {
         let models = json!([{"id": "x/a", "upstreamModelId": "a"}]);
         let registry =
             json!([{"id": id, "baseUrl": url, "apiKey": KEY, "models": models}]).to_string();
-        let config = Config::load(&Env::from_iter([(REGISTRY, registry)])).unwrap();
-        let audit = PriceSource::parse(&source).unwrap().audit(config.catalog());
+        let catalog = Catalog::load(&Env::from_iter([(REGISTRY, registry)])).unwrap();
+        let audit = PriceSource::parse(&source).unwrap().audit(&catalog);
         assert_eq!(audit.differences.first().and_then(|it| it.source), rate, "{id} at {url}");
         assert_eq!(audit.compared, usize::from(rate.is_some()));
     }
@@ -214,4 +210,93 @@ fn a_limit_may_be_written_with_a_decimal_point() {
     let whole = registry(json!({"context": 4096, "output": 1024}));
     assert!(whole.contains(r#""contextWindowTokens":4096,"#), "{whole}");
     assert_eq!(registry(json!({"context": 4096.0, "output": 1024.0})), whole);
+}
+
+/// The input rate that `dollars` becomes, and whether a remark says that it was rounded.
+fn micros(dollars: &str) -> Option<(u64, bool)> {
+    let source = format!(
+        r#"{{"north": {{"api": "{URL}", "models": {{"a": {{"cost": {{"input": {dollars}, "output": 0}}}}}}}}}}"#
+    );
+    let request = ImportRequest { provider: "north", ..ImportRequest::default() };
+    let import = PriceSource::parse(&source).unwrap().import(&request, &Env::default()).unwrap();
+    let is_rounded = import.remarks.iter().any(|it| it.text.contains("rounded"));
+    let rates = &parsed(Ok(import))[0]["models"][0]["pricing"]["default"];
+    Some((rates["inputMicrosPerMillionTokens"].as_u64()?, is_rounded))
+}
+
+#[test]
+fn dollars_convert_in_decimal() {
+    // In floating point, the first two come to 1004999.99… and 2009999.99….
+    for (dollars, expected) in [
+        ("1.005", 1_005_000),
+        ("2.01", 2_010_000),
+        ("0", 0),
+        ("15", 15_000_000),
+        ("2.5e-3", 2_500),
+        ("1E2", 100_000_000),
+    ] {
+        assert_eq!(micros(dollars), Some((expected, false)), "{dollars}");
+    }
+}
+
+#[test]
+fn rounding_is_to_the_nearest_and_never_to_free() {
+    for (dollars, expected) in
+        [("0.049999999999999996", 50_000), ("0.0000025", 3), ("0.0000024", 2), ("1e-9", 1)]
+    {
+        assert_eq!(micros(dollars), Some((expected, true)), "{dollars}");
+    }
+}
+
+#[test]
+fn what_is_no_price_sets_none() {
+    assert_eq!(["-1", "null", "\"2\"", "1e30", "1e10"].map(micros), [None; 5]);
+}
+
+#[test]
+fn a_merge_puts_an_indented_registry_on_one_line_in_its_own_order() {
+    let south = r#"{"id":"south","baseUrl":"https://south.example/v1","apiKeyEnv":"SOUTH_KEY","defaultQuery":{"z":"a, b","a":"1"},"publicDefaultQueryNames":["z","a"],"models":[{"id":"south/tern"}]}"#;
+    let indented = format!("[{}]", south.replace("{\"", "{\r\n  \"").replace("\":", "\": "));
+    let merged = merge(&json!({"a": model(&json!({}))}), &indented).unwrap().registry;
+    assert!(merged.starts_with(&format!("[{south},")), "{merged}");
+}
+
+#[test]
+fn further_providers_take_the_ids_that_are_free() {
+    let at =
+        |host: &str| model(&json!({"provider": {"api": format!("https://{host}.example/v1")}}));
+    let models = json!({"a": at("a"), "b": at("b"), "c": at("c"), "d": at("A")});
+    let other = json!({"id": "north-chat-2", "baseUrl": "https://x.example/v1", "apiKeyEnv": "X_KEY", "models": [{"id": "x/a"}]});
+    assert_eq!(
+        outline(&parsed(merge(&models, &json!([other]).to_string()))),
+        json!([
+            ["north-chat-2", null, ["x/a"]],
+            ["north", "chat", ["north/a", "north/d"]],
+            ["north-chat", "chat", ["north/b"]],
+            ["north-chat-3", "chat", ["north/c"]],
+        ])
+    );
+}
+
+#[test]
+fn a_source_lists_at_most_200_000_providers_and_models() {
+    let source = |models: usize| {
+        let models: Vec<_> = (0..models).map(|number| format!(r#""{number}":{{}}"#)).collect();
+        format!(r#"{{"north": {{"models": {{{}}}}}}}"#, models.join(","))
+    };
+    assert!(PriceSource::parse(&source(199_999)).is_ok());
+    assert!(PriceSource::parse(&source(200_000)).unwrap_err().to_string().contains("200,000"));
+}
+
+#[test]
+fn an_import_stops_once_it_is_larger_than_a_variable_may_be() {
+    // Each further provider repeats the name.
+    let at =
+        |number| (format!("{number}"), json!({"provider": {"api": format!("{URL}/{number}")}}));
+    let models: Value = (0..20).map(at).collect();
+    let source =
+        json!({"north": {"api": URL, "name": "n".repeat(1 << 20), "models": models}}).to_string();
+    let request = ImportRequest { provider: "north", ..ImportRequest::default() };
+    let import = PriceSource::parse(&source).unwrap().import(&request, &Env::default());
+    assert_eq!(import.unwrap_err(), ImportError::TooLarge);
 }

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use opengeni_config::Severity;
 use opengeni_config::catalog::Release;
 use opengeni_config::catalog::codes::MISSING_PROVIDER_KEY;
-use opengeni_deploy::Finding;
+use opengeni_config::settings::names::OPENGENI_MODEL_PROVIDERS_JSON as REGISTRY;
+use opengeni_deploy::{Finding, Workload};
 use opengeni_models_dev::{Boundary, ImportError, ImportRequest, PriceSource, Remark};
 
 use crate::options::Options;
@@ -66,11 +67,15 @@ pub(super) fn run(
         },
         merge: args.merge,
     };
-    let import = source.import(&request, deployment.first()).map_err(|error| match error {
-        ImportError::Lacking(_) | ImportError::OtherUrl(_) | ImportError::WouldNotLoad(_) => {
-            anyhow::Error::from(error)
+    let workload = deployment.first();
+    if args.merge {
+        ensure_printable(workload)?;
+    }
+    let import = source.import(&request, workload.env()).map_err(|error| match error {
+        ImportError::InlineSecret { .. } | ImportError::MalformedRegistry => {
+            Fault::of(error).into()
         }
-        _ => Fault::of(error).into(),
+        _ => anyhow::Error::from(error),
     })?;
     for Remark { text, models, .. } in &import.remarks {
         match models.len() {
@@ -90,4 +95,17 @@ fn stops_import(finding: &Finding, is_merge: bool) -> bool {
     let is_of_release = diagnostic.variables().iter().any(|name| name == Release::VARIABLE);
     diagnostic.severity() == Severity::Error
         && (is_of_release || (is_merge && diagnostic.code() != &MISSING_PROVIDER_KEY))
+}
+
+/// A merge prints the registry in use, so that must be known and must not come from a Secret.
+fn ensure_printable(workload: &Workload) -> Result<(), Fault> {
+    let cause = if let Some(source) = workload.supplier(REGISTRY).or(workload.may_supply(REGISTRY))
+    {
+        format!("{source} may set {REGISTRY}, and is not to be seen")
+    } else if workload.is_masked(REGISTRY) && workload.env().non_blank(REGISTRY).is_some() {
+        format!("{REGISTRY} comes from a Secret, which a merge would print")
+    } else {
+        return Ok(());
+    };
+    Err(Fault::of(format_args!("{cause}; pass it with --env-file alone")))
 }

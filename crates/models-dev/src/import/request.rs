@@ -1,7 +1,6 @@
 //! What an import is asked for, and what it answers.
 
 use opengeni_config::input::text::quote;
-use opengeni_config::input::{Map, Set};
 use opengeni_config::settings::names::OPENGENI_MODEL_PROVIDERS_JSON as REGISTRY;
 
 use crate::Boundary;
@@ -58,31 +57,16 @@ pub enum ImportError {
         /// What to do about it.
         fix: &'static str,
     },
-    /// The registry in use comes from a Secret.
-    #[error(
-        "{REGISTRY} comes from a Secret, which a merge would print; pass it with --env-file alone"
-    )]
-    SecretRegistry,
-    /// This source is not to be seen, and may hold the registry in use.
-    #[error("{0} may set {REGISTRY}, and is not to be seen; pass it with --env-file alone")]
-    UnseenRegistry(String),
     /// The registry in use is not a list of providers.
     #[error("{REGISTRY} is not a JSON list of providers")]
     MalformedRegistry,
     /// The registry has this provider, at another URL than the one given.
     #[error("the registry has {} at another URL; change it there, or leave out --base-url", quote(.0))]
     OtherUrl(String),
+    /// The result would not fit in a variable.
+    #[error("the result would be larger than 16 MiB; name the models that you want with --model")]
+    TooLarge,
     /// The result would draw these errors.
     #[error("the result would not load: {}", .0.join("; "))]
     WouldNotLoad(Vec<String>),
-}
-
-/// For each remark, the models that it is about.
-#[derive(Default)]
-pub(crate) struct Remarks<'a>(pub(crate) Map<String, Set<&'a str>>);
-
-impl<'a> Remarks<'a> {
-    pub(crate) fn add(&mut self, text: impl Into<String>, model: Option<&'a str>) {
-        self.0.entry(text.into()).or_default().extend(model);
-    }
 }
