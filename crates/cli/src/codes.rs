@@ -1,13 +1,10 @@
 //! The kinds of finding about the rows of a file, and the list of all kinds.
 
 use opengeni_config::input::Code;
+pub(crate) use opengeni_deploy::codes::NOTHING_CHECKED;
 pub(crate) use opengeni_usage_log::codes::UNKNOWN_MODEL;
 
 opengeni_config::input::codes! {
-    /// A command found nothing to check: no policy, no row of usage, or no model to audit. An empty
-    /// export is the usual cause. It is the one error that `--allow` accepts.
-    NOTHING_CHECKED = Error("nothing-checked", "check that the file is the right one, or pass `--allow nothing-checked` if it may be empty");
-
     /// A row is neither a turn execution policy nor metadata that holds one.
     MALFORMED_POLICY = Error("malformed-policy", "export the stored JSON unchanged, one turn to a line");
 

@@ -17,8 +17,8 @@ opengeni_config::input::codes! {
     ENV_AMBIGUOUS = Warning("env-ambiguous", "write NAME=value with no space, and under the shell syntax put a value that is not a plain word in single quotes");
 
     /// A Secret gives a setting one value, and a later source gives it another, which wins.
-    /// OpenGeni's Helm chart lists its ConfigMap after the operator's Secret, so the chart's defaults
-    /// beat the Secret.
+    /// The Helm chart of 0.6.9 lists its ConfigMap after the operator's Secret, so the chart's
+    /// defaults beat the Secret. The chart of 0.18.0 lists the Secret last.
     SHADOWED_SECRET = Warning("shadowed-secret", "set it in the chart's values instead, or remove it from the Secret");
 
     /// Two sources give a setting different values, and the later one wins. That is often the point
@@ -28,6 +28,10 @@ opengeni_config::input::codes! {
     /// A value is not in the manifest: it comes from a Secret or ConfigMap that is managed elsewhere,
     /// or from the running pod. Rules that need it are not checked.
     UNKNOWN_VALUE = Note("unknown-value", "pass the missing values with --env-file to check them too");
+
+    /// An env file beside manifests is the content of a Secret that they lack. No workload reads such
+    /// a Secret, or the object that makes it does not list this key, so no pod would get the value.
+    UNUSED_ENV_FILE = Warning("unused-env-file", "put the value in the manifests, or in a Secret that the workloads read");
 
     /// A container takes a variable from a key that its Secret or ConfigMap does not have, or that
     /// is not base64 in a Secret's `data`. The pod will not start.
@@ -44,6 +48,11 @@ opengeni_config::input::codes! {
     /// The manifests have two different workloads, ConfigMaps or Secrets of one kind, name and
     /// namespace. The later one replaces the earlier, as with `kubectl apply`, so that is not checked.
     DUPLICATE_OBJECT = Warning("duplicate-object", "if they belong to two deployments, check each on its own; otherwise remove one");
+
+    /// A command found nothing to check: no OpenGeni variable in a file, no policy, no row of usage,
+    /// or no model to audit. An empty export is the usual cause. It is the one error that `--allow`
+    /// accepts.
+    NOTHING_CHECKED = Error("nothing-checked", "check that the file is the right one, or pass `--allow nothing-checked` if it may be empty");
 
     /// The manifest's `app.kubernetes.io/version` is not the chart of a release that this program
     /// follows. The nearest release is used, but the real one may have other settings, prices and

@@ -4,6 +4,7 @@ use opengeni_config::input::{Code, Map, Set};
 use opengeni_config::{Diagnostic, Severity};
 use serde::Serialize;
 
+use crate::codes::NOTHING_CHECKED;
 use crate::source::Place;
 
 const MAX_PLACES: usize = 12;
@@ -23,6 +24,12 @@ pub struct Finding {
 }
 
 impl Finding {
+    /// A finding at one place, with a label for what stands there.
+    pub fn at(diagnostic: Diagnostic, place: Place, label: String) -> Self {
+        let location = Some(place.clone());
+        Self { location, places: Set::from_iter([(place, label)]), ..diagnostic.into() }
+    }
+
     /// What is wrong.
     pub fn diagnostic(&self) -> &Diagnostic {
         &self.diagnostic
@@ -78,7 +85,7 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// An error is kept whatever `allowed` says.
+    /// The only error that `allowed` can silence is `nothing-checked`.
     pub(crate) fn allowing(allowed: &[Allowance]) -> Self {
         Self { allowed: allowed.to_vec(), ..Self::default() }
     }
@@ -91,7 +98,8 @@ impl Findings {
         workload: Option<&str>,
     ) {
         let severity = diagnostic.severity();
-        if severity != Severity::Error && self.allowed.iter().any(|it| it.covers(&diagnostic)) {
+        let is_allowable = severity != Severity::Error || diagnostic.code() == &NOTHING_CHECKED;
+        if is_allowable && self.allowed.iter().any(|it| it.covers(&diagnostic)) {
             return;
         }
         // Past the limit, a file of faulty lines must cost no more than a sound one.
@@ -116,13 +124,8 @@ impl Findings {
         finding.workloads.extend(workload.map(str::to_owned));
     }
 
-    /// Takes back what was found with one of `codes` in reading a line of an env file.
-    pub(crate) fn withdraw(&mut self, codes: &[&Code], line: &Place) {
-        self.by_diagnostic.retain(|(diagnostic, place), _| {
-            let is_meant = place.as_ref() == Some(line) && codes.contains(&diagnostic.code());
-            self.kept[diagnostic.severity() as usize] -= usize::from(is_meant);
-            !is_meant
-        });
+    pub(crate) fn add_at(&mut self, diagnostic: Diagnostic, place: Place, workload: Option<&str>) {
+        self.add(diagnostic, vec![(place, String::new())], workload);
     }
 
     /// Counts findings that a reader below did not keep.

@@ -5,9 +5,8 @@ use opengeni_config::input::{Keyword, js};
 use opengeni_config::{Diagnostic, Env, Release};
 
 use crate::codes::UNKNOWN_CHART;
-use crate::environment::Environment;
+use crate::environment::{Environment, Located, Value};
 use crate::findings::Findings;
-use crate::origin::Value;
 
 /// What chose a workload's release. Of those that apply, the first here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,17 +25,7 @@ pub enum ReleaseChoice {
 
 /// Names both ways to choose `release`, for a hint.
 pub fn how_to_choose(release: Release) -> String {
-    format!("{} or pass --release {release}", release.advice())
-}
-
-/// The libraries' hints know only of the variable, which the flag overrides.
-pub(crate) fn with_flag_in_hint(diagnostic: Diagnostic) -> Diagnostic {
-    if !diagnostic.hint().contains(Release::VARIABLE) {
-        return diagnostic;
-    }
-    let reword = |hint: String, it: &Release| hint.replace(&it.advice(), &how_to_choose(*it));
-    let hint = Release::ALL.iter().fold(diagnostic.hint().to_owned(), reword);
-    diagnostic.with_hint(hint)
+    release.advice()
 }
 
 /// Sets the variable by which the libraries choose. `inherited` lies under `environment`.
@@ -53,19 +42,22 @@ pub(crate) fn choose(
         (Some(release), _) => (release, ReleaseChoice::Flag),
         (None, _) if is_named => return ReleaseChoice::Variable,
         (None, None) => return ReleaseChoice::Default,
-        (None, Some((version, place))) => {
+        (None, Some(Located { text: version, place })) => {
             let number = version.strip_prefix('v').unwrap_or(version);
             let release = nearest(number);
             if release.chart_version() == number {
                 (release, ReleaseChoice::Chart)
             } else {
-                let places = vec![(place.clone(), String::new())];
-                findings.add(unknown_chart(version, release), places, environment.workload());
+                findings.add_at(
+                    unknown_chart(version, release),
+                    place.clone(),
+                    environment.workload(),
+                );
                 (release, ReleaseChoice::NearestChart)
             }
         }
     };
-    environment.insert(Release::VARIABLE.into(), Value::Text(release.as_str().into()), None);
+    environment.insert(Release::VARIABLE, Value::of(release.as_str()), None);
     choice
 }
 

@@ -6,8 +6,19 @@ use std::sync::Arc;
 /// The most bytes that a file may hold.
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 
+opengeni_config::input::keywords! {
+    /// Which programs read an env file.
+    pub enum EnvSyntax {
+        /// bash (`set -a; . ./.env`) and Bun, which remove quotes and expand `$NAME`.
+        Shell = "shell",
+        /// `kubectl create secret --from-env-file` and `docker run --env-file`, which take all
+        /// that follows the `=`.
+        Literal = "literal",
+    }
+}
+
 /// A file's text, and what it is called in messages. `Debug` shows the name only.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Source {
     pub(crate) name: Arc<str>,
     pub(crate) text: Arc<str>,
@@ -30,7 +41,7 @@ impl Source {
         let mut lines = self.without_mark().lines().map(str::trim);
         let first = lines.find(|line| !line.is_empty() && !line.starts_with('#'));
         let starts_as_yaml = first.is_some_and(|first| {
-            first.starts_with(['-', '{'])
+            first.starts_with(['-', '{', '['])
                 || first.split('=').next().is_some_and(|key| key.contains(':'))
         });
         // An env file can have `NAME: value` by mistake, but not these keys as well.

@@ -17,7 +17,8 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::Result<Verdict> {
-    let deployment = load::deployment(options)?;
+    let mut deployment = load::deployment(options)?;
+    deployment.require_variables();
     let findings = deployment.findings();
     // A finding past the limit may be a warning that `--allow` does not cover.
     let has_warnings = findings.count(Severity::Warning) + findings.omitted() > 0;

@@ -12,7 +12,7 @@ use opengeni_config::{Diagnostic, Release};
 use super::codes::*;
 use super::comparison::{Comparison, Input};
 use super::pairs::Pair;
-use super::value::{Value, vital_settings};
+use super::value::Value;
 use super::{errors, stand_ins, unclear_lines};
 use crate::ReleaseChoice;
 use crate::deployment::Deployment;
@@ -34,7 +34,8 @@ impl Doubts {
             let predicate = format!("the old side does not load: {}", error.diagnostic().message());
             found.insert(Diagnostic::new(&FAULTY_OLD_SIDE, [], predicate));
         }
-        let has_worker = |side: &Deployment| side.workloads().iter().any(|it| !it.is_api());
+        let has_worker =
+            |side: &Deployment| side.workloads().iter().any(|it| it.role() == crate::Role::Worker);
         if has_worker(old) && !has_worker(new) {
             found.insert(Diagnostic::new(&NO_WORKER, [], "the new side has no worker left"));
         }
@@ -55,35 +56,6 @@ impl Doubts {
         // Nothing is stored yet where there was no key.
         if old != Value::default() {
             self.of_sources(ENCRYPTION_KEY, &old, &new, pair);
-        }
-    }
-
-    /// One env file that answers for two sources says nothing of how those differ.
-    /// `is_for_several` is whether a side's files stand in for more than one Secret.
-    pub(super) fn of_env_files(&mut self, pair: Pair<'_>, is_for_several: bool) {
-        let [old, new] = pair.both().map(|it| &it.environment);
-        let secrets = old.stand_in.secret.as_ref().zip(new.stand_in.secret.as_ref());
-        if let Some((before, after)) = secrets.filter(|(old, new)| is_for_several && old != new) {
-            let name = pair.to.name().unwrap_or_default();
-            let predicate = format!(
-                "{name} moves from {before} to {after}, and its env files stand in for another Secret too"
-            );
-            let hint = "compare it alone: pass --workload, --old-env-file and --new-env-file";
-            self.found.insert(Diagnostic::new(&UNSEEN_CHANGE, [], predicate).with_hint(hint));
-        }
-        for variable in vital_settings() {
-            let [before, after] = [old, new]
-                .map(|it| Some((it.stand_in.keys.get(variable)?, &it.origin(variable)?.place)));
-            if let (Some((before, line)), Some((after, same))) = (before, after)
-                && before != after
-                && line == same
-            {
-                let [before, after] = [before, after].map(|key| quote(key));
-                let cause = format!(
-                    "comes from the key {before} before the change, and from {after} after it"
-                );
-                self.by_cause.entry(cause).or_default().insert(variable);
-            }
         }
     }
 
@@ -145,7 +117,7 @@ impl Doubts {
     }
 
     pub(super) fn of_release(&mut self, pair: Pair<'_>) {
-        let [old, new] = pair.both().map(|it| it.recipe(Release::VARIABLE));
+        let [old, new] = pair.both().map(|it| it.environment.lookup(Release::VARIABLE).unseen);
         let supplier = pair.both().into_iter().find_map(|it| it.supplier(Release::VARIABLE));
         if let Some(supplier) = supplier.filter(|_| old != new) {
             let cause = format!("may come from {supplier}, and not in the same way on both sides");

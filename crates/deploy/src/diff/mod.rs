@@ -113,9 +113,7 @@ impl Diff {
         for comparison in &handovers {
             doubts.of_agreement(comparison, &edited);
         }
-        let is_for_several = [old, new].iter().any(|side| side.secrets_taken_for_one().is_some());
         for &pair in &pairs.successions {
-            doubts.of_env_files(pair, is_for_several);
             doubts.of_encryption_key(pair);
             doubts.of_release(pair);
         }

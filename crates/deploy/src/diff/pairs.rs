@@ -55,11 +55,15 @@ impl<'a> Pairs<'a> {
             .filter_map(|to| Some(Pair { from: before.counterpart(to)?, to }));
         let unpaired = backward.filter(|pair| pair.from.name() != pair.to.name());
 
-        let handovers = new.workloads().iter().filter_map(|workload| {
-            let other = after.first_in_role(workload, !workload.is_api())?;
-            let [from, to] = if workload.is_api() { [workload, other] } else { [other, workload] };
-            Some(Pair { from, to })
-        });
+        let handovers =
+            new.workloads().iter().filter(|it| it.role() != crate::Role::Auxiliary).filter_map(
+                |workload| {
+                    let other = after.first_in_role(workload, !workload.is_api())?;
+                    let [from, to] =
+                        if workload.is_api() { [workload, other] } else { [other, workload] };
+                    Some(Pair { from, to })
+                },
+            );
         Self { successions: distinct(forward.chain(unpaired)), handovers: distinct(handovers) }
     }
 }

@@ -82,7 +82,7 @@ fn text<'a>(variable: &Variable, workload: &'a Workload) -> &'a str {
 }
 
 fn has_same_source(name: &str, Pair { from, to }: Pair<'_>) -> bool {
-    from.recipe(name) == to.recipe(name)
+    from.environment.lookup(name).unseen == to.environment.lookup(name).unseen
 }
 
 /// Spacing and the order of keys are no change.

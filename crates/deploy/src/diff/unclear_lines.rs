@@ -36,19 +36,20 @@ fn of(side: &Deployment) -> Set<(&Diagnostic, Option<&str>)> {
             let Some(name) = warning.variables().first() else {
                 return has_something_to_lose.then_some((warning, None));
             };
-            let unclear = workload.environment.origin(name).and_then(|it| it.unclear.as_ref());
-            let text = unclear.map(|it| &*it.written).or(workload.env().get(name))?;
+            let mut lines = side.env_files.iter().flat_map(|file| &file.warnings);
+            let line = lines.find(|it| it.name == *name);
+            let text = line.map(|it| &*it.written).or(workload.env().get(name))?;
             let matters = digest_input(name).is_some()
                 || vital_settings().any(|vital| vital == name || text.contains(vital))
-                || (has_something_to_lose && reaches_others(name, text, workload));
+                || (has_something_to_lose
+                    && (line.is_some_and(|it| it.may_reach_later_lines)
+                        || reaches_others(name, workload)));
             matters.then_some((warning, Some(text)))
         })
         .collect()
 }
 
-fn reaches_others(name: &str, text: &str, workload: &Workload) -> bool {
-    let syntax = workload.environment.origin(name).and_then(|origin| origin.syntax);
+fn reaches_others(name: &str, workload: &Workload) -> bool {
     workload.environment.referenced.contains(name)
         || workload.config().catalog().reads_key_from(name)
-        || syntax.is_some_and(|syntax| syntax.may_reach_later_lines(text))
 }

@@ -5,7 +5,7 @@ use opengeni_config::catalog::DigestInput;
 use opengeni_config::settings::Variable;
 use opengeni_config::settings::names::OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY;
 
-use crate::origin::Revision;
+use crate::environment::Unseen;
 use crate::workload::Workload;
 
 /// Stands for the text of a setting of which only its presence matters.
@@ -19,15 +19,7 @@ pub(super) struct Value<'a> {
     /// Whether it is set to a text that cannot be seen.
     pub(super) is_unknown: bool,
     /// All that may decide it and cannot be seen.
-    pub(super) unseen: Vec<Dependency<'a>>,
-}
-
-#[derive(PartialEq, Eq, Hash)]
-pub(super) enum Dependency<'a> {
-    /// An `envFrom` source that may have the last word.
-    Import((&'a str, &'a str, Revision)),
-    /// A reference to one key, or a text with such references in it. The recipe may hold a secret.
-    Reference { supplier: &'a str, recipe: &'a str },
+    pub(super) unseen: Vec<Unseen>,
 }
 
 impl<'a> Value<'a> {
@@ -35,13 +27,9 @@ impl<'a> Value<'a> {
     pub(super) fn named(variable: &str, workload: &'a Workload) -> Self {
         let mut value = Self::default();
         for name in Variable::named(variable).into_iter().flat_map(Variable::names) {
-            value
-                .unseen
-                .extend(workload.unseen_for(name).map(|it| Dependency::Import(it.identity(name))));
-            if let Some((supplier, recipe)) = workload.supplier(name).zip(workload.recipe(name)) {
-                value.unseen.push(Dependency::Reference { supplier, recipe });
-                value.is_unknown = true;
-            }
+            let lookup = workload.environment.lookup(name);
+            value.unseen.extend(lookup.overrides.into_iter().chain(lookup.unseen.cloned()));
+            value.is_unknown = lookup.unseen.is_some();
             value.text = workload.env().non_blank(name);
             if value.is_unknown || value.text.is_some() {
                 break;
@@ -72,11 +60,7 @@ impl<'a> Value<'a> {
 
     /// What to call each thing that is unseen, such as "Secret `runtime`".
     pub(super) fn sources(&self) -> impl Iterator<Item = String> {
-        self.unseen.iter().map(|dependency| match dependency {
-            Dependency::Import((name, ..)) | Dependency::Reference { supplier: name, .. } => {
-                (*name).to_owned()
-            }
-        })
+        self.unseen.iter().map(|it| it.source.clone())
     }
 }
 

@@ -5,8 +5,8 @@ use opengeni_config::input::text::is_identifier;
 
 use super::{Fault, Reader};
 use crate::codes::{ENV_AMBIGUOUS, ENV_SYNTAX};
+use crate::environment::{Identity, Value, names};
 use crate::error::InputError;
-use crate::origin::{Value, has_pod_reference, is_kubernetes_name};
 
 /// The buffer of Go's line scanner. kubectl stops at a line that fills it, and reports nothing.
 const LINE_BUFFER_BYTES: usize = 64 << 10;
@@ -25,7 +25,7 @@ pub(super) fn read(reader: &mut Reader<'_>, text: &str) -> Result<(), InputError
         }
         match line.split_once('=') {
             _ if line.is_empty() => {}
-            _ if line.starts_with('#') => reader.review_comment(line),
+            _ if line.starts_with('#') => reader.review_comment(line)?,
             Some((name, value)) => assignment(reader, name, value)?,
             None if is_bare_name(line) => bare_name(reader, line)?,
             None => reader.stray_line("write NAME=value on one line: kubectl joins no lines"),
@@ -37,7 +37,7 @@ pub(super) fn read(reader: &mut Reader<'_>, text: &str) -> Result<(), InputError
 fn assignment(reader: &mut Reader<'_>, written: &str, value: &str) -> Result<(), InputError> {
     let exported = written.strip_prefix("export").filter(|it| it.starts_with(char::is_whitespace));
     let name = exported.unwrap_or(written).trim();
-    if !is_kubernetes_name(name) {
+    if !names::suits_kubernetes(name) {
         reader
             .stray_line("kubectl takes a name of letters, digits, `_`, `-` and `.` before the `=`");
         return Ok(());
@@ -65,7 +65,7 @@ fn assignment(reader: &mut Reader<'_>, written: &str, value: &str) -> Result<(),
     if let Some((predicate, hint)) = refusal {
         return reader.refuse(name, Fault::new(&ENV_SYNTAX, predicate, hint));
     }
-    let assignment = reader.review(name, value, value, shell_habit(reader, value));
+    let assignment = reader.review(name, value, value, shell_habit(reader, value))?;
     reader.insert(name, assignment)
 }
 
@@ -77,7 +77,7 @@ fn shell_habit(reader: &Reader<'_>, value: &str) -> Option<Fault> {
         name.is_some_and(|name| reader.file.variables.contains_key(name))
     };
     let (predicate, hint) =
-        if value.split('$').skip(1).any(is_reference) || has_pod_reference(value) {
+        if value.split('$').skip(1).any(is_reference) || names::has_pod_reference(value) {
             ("has a `$` reference, which kubectl does not expand", "write the finished value")
         } else if value.contains(" #") && !value.starts_with(['[', '{']) {
             (
@@ -97,6 +97,6 @@ fn is_bare_name(line: &str) -> bool {
 
 fn bare_name(reader: &mut Reader<'_>, name: &str) -> Result<(), InputError> {
     let predicate = "has no `=`, so kubectl copies it from its own environment, or leaves it empty";
-    reader.flag(name, Fault::new(&ENV_AMBIGUOUS, predicate, "write NAME=value"));
-    reader.assign(name, Value::unknown("the shell that runs kubectl", format!("${name}")))
+    reader.warn(name, "", Fault::new(&ENV_AMBIGUOUS, predicate, "write NAME=value"))?;
+    reader.assign(name, Value::unseen("the shell that runs kubectl", Identity::of(name)))
 }

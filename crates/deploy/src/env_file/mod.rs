@@ -13,39 +13,23 @@ use opengeni_config::input::{Code, Map, Set};
 use opengeni_config::settings::{Swallowed, Variable};
 
 use crate::codes::{ENV_SYNTAX, ENV_UNSET_REFERENCE};
+use crate::environment::{Origin, Value, WrittenIn, names};
 use crate::error::InputError;
 use crate::findings::Findings;
-use crate::origin::{Origin, StoreName, Unclear, Value};
-use crate::source::Source;
+use crate::source::{EnvSyntax, Place, Source};
 
 /// Linux gives a process about 2 MiB for all its variables, so no real file comes near this.
 const MAX_VARIABLES: usize = 100_000;
 
-opengeni_config::input::keywords! {
-    /// Which programs read an env file.
-    pub enum EnvSyntax {
-        /// bash (`set -a; . ./.env`) and Bun, which remove quotes and expand `$NAME`.
-        Shell = "shell",
-        /// `kubectl create secret --from-env-file` and `docker run --env-file`, which take all
-        /// that follows the `=`.
-        Literal = "literal",
-    }
-}
-
-impl EnvSyntax {
-    /// Whether a value that was `written` unclearly can change how the lines after it are read.
-    pub(crate) fn may_reach_later_lines(self, written: &str) -> bool {
-        self == Self::Shell && !portable::stays_on_its_line(written)
-    }
-}
-
 /// What one file sets.
 pub(crate) struct EnvFile {
-    source: Source,
+    pub(crate) source: Source,
     syntax: EnvSyntax,
     variables: Map<Arc<str>, Assignment>,
     /// The names that its `$` references use.
     pub(crate) referenced: Set<Arc<str>>,
+    /// They are reported only once it is known which of them an error explains.
+    pub(crate) warnings: Vec<LineWarning>,
 }
 
 struct Assignment {
@@ -53,21 +37,34 @@ struct Assignment {
     line: usize,
     /// Whether a reference copied a secret into it, directly or through other variables.
     embeds_secret: bool,
-    unclear: Option<Arc<Unclear>>,
+}
+
+/// A line that the file's readers may not take as it seems to be meant.
+pub(crate) struct LineWarning {
+    pub(crate) diagnostic: Diagnostic,
+    pub(crate) place: Place,
+    /// The variable that the line sets. It is empty for a comment and for the file as a whole.
+    pub(crate) name: String,
+    /// The value as it stands in the file. It can hold a secret.
+    pub(crate) written: String,
+    /// Whether it can change how bash reads the lines after it.
+    pub(crate) may_reach_later_lines: bool,
+    /// What is wrong and how to fix it, if that would also explain an error about the variable.
+    pub(crate) cause: Option<String>,
 }
 
 impl EnvFile {
     /// Reads files in order, so that a reference can see an earlier file.
-    pub(crate) fn read_all<'a>(
-        sources: impl Iterator<Item = &'a Source>,
+    pub(crate) fn read_all(
+        sources: &[&Source],
         syntax: EnvSyntax,
         findings: &mut Findings,
     ) -> Result<Vec<Self>, InputError> {
         let (mut files, mut totals) = (Vec::new(), Totals::default());
-        for source in sources {
-            let (variables, referenced) = Default::default();
+        for &source in sources {
+            let (variables, referenced, warnings) = Default::default();
             let mut reader = Reader {
-                file: Self { source: source.clone(), syntax, variables, referenced },
+                file: Self { source: source.clone(), syntax, variables, referenced, warnings },
                 earlier: &files,
                 findings,
                 totals: &mut totals,
@@ -85,29 +82,17 @@ impl EnvFile {
         Ok(files)
     }
 
-    /// `store` is the Secret or ConfigMap that the file stands in for, if any.
-    pub(crate) fn entries(
-        &self,
-        store: Option<&StoreName>,
-    ) -> impl Iterator<Item = (&Arc<str>, Value, Origin)> {
-        self.variables
-            .iter()
-            .map(move |(name, it)| (name, it.value.clone(), self.origin(it, store)))
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, Value, Origin)> {
+        self.variables.iter().map(|(name, it)| (&**name, it.value.clone(), self.origin(it)))
     }
 
-    pub(crate) fn get(&self, name: &str, store: &StoreName) -> Option<(Value, Origin)> {
-        let assignment = self.variables.get(name)?;
-        Some((assignment.value.clone(), self.origin(assignment, Some(store))))
+    pub(crate) fn get(&self, name: &str) -> Option<(Value, Origin)> {
+        self.variables.get(name).map(|it| (it.value.clone(), self.origin(it)))
     }
 
-    fn origin(&self, assignment: &Assignment, store: Option<&StoreName>) -> Origin {
-        Origin {
-            store: store.cloned(),
-            syntax: Some(self.syntax),
-            embeds_secret: assignment.embeds_secret,
-            unclear: assignment.unclear.clone(),
-            ..Origin::at(self.source.place(assignment.line))
-        }
+    fn origin(&self, &Assignment { line, embeds_secret, .. }: &Assignment) -> Origin {
+        let origin = Origin::new(self.source.place(line), WrittenIn::EnvFile(self.syntax));
+        Origin { embeds_secret, ..origin }
     }
 }
 
@@ -135,6 +120,16 @@ impl Fault {
     ) -> Self {
         Self { code, predicate: predicate.into(), hint }
     }
+
+    fn about(self, name: &str) -> Diagnostic {
+        // A stray line of a base64 key also looks like `name=`, but is rarely all in capitals.
+        let diagnostic = if name.is_empty() || name.contains(char::is_lowercase) {
+            Diagnostic::new(self.code, [], format!("this line {}", self.predicate))
+        } else {
+            Diagnostic::new(self.code, [name], self.predicate)
+        };
+        diagnostic.with_hint(self.hint)
+    }
 }
 
 /// What the two syntaxes share.
@@ -153,10 +148,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// For a value that is not to be had as text.
     fn assign(&mut self, name: &str, value: Value) -> Result<(), InputError> {
-        self.insert(
-            name,
-            Assignment { value, line: self.line, embeds_secret: false, unclear: None },
-        )
+        self.insert(name, Assignment { value, line: self.line, embeds_secret: false })
     }
 
     fn insert(&mut self, name: &str, assignment: Assignment) -> Result<(), InputError> {
@@ -164,10 +156,13 @@ impl Reader<'_> {
         let is_new = self.file.variables.insert(name.into(), assignment).is_none();
         self.totals.variables += usize::from(is_new);
         if self.totals.variables > MAX_VARIABLES {
-            let cause = "it sets more than 100,000 variables";
-            return Err(InputError::unreadable(self.file.source.name(), cause));
+            return Err(self.past_limit("it sets more than 100,000 variables"));
         }
         Ok(())
+    }
+
+    fn past_limit(&self, cause: &str) -> InputError {
+        InputError::unreadable(self.file.source.name(), cause)
     }
 
     /// Reports an error, and leaves the variable without a value that rules could judge.
@@ -183,57 +178,61 @@ impl Reader<'_> {
         }
     }
 
-    fn flag(&mut self, name: &str, Fault { code, predicate, hint }: Fault) {
-        // A stray line of a base64 key also looks like `name=`, but is rarely all in capitals.
-        let diagnostic = if name.is_empty() || name.contains(char::is_lowercase) {
-            Diagnostic::new(code, [], format!("this line {predicate}"))
-        } else {
-            Diagnostic::new(code, [name], predicate)
-        };
-        let place = self.file.source.place(self.line);
-        self.findings.add(diagnostic.with_hint(hint), vec![(place, String::new())], None);
+    fn flag(&mut self, name: &str, fault: Fault) {
+        self.findings.add_at(fault.about(name), self.file.source.place(self.line), None);
     }
 
-    /// Reports a value's doubt, unless a lost line end explains it. The settings look for that in
+    fn warn(&mut self, name: &str, written: &str, fault: Fault) -> Result<(), InputError> {
+        if self.file.warnings.len() == MAX_VARIABLES {
+            return Err(self.past_limit("it has more than 100,000 ambiguous lines"));
+        }
+        let is_shell = self.file.syntax == EnvSyntax::Shell;
+        // Otherwise a shell's line was read as it was meant, and an error in that is another fault.
+        let is_cause = !name.is_empty() && (!is_shell || fault.code == &ENV_UNSET_REFERENCE);
+        self.file.warnings.push(LineWarning {
+            cause: is_cause.then(|| format!("its line {}; {}", fault.predicate, fault.hint)),
+            diagnostic: fault.about(name),
+            place: self.file.source.place(self.line),
+            name: name.to_owned(),
+            written: written.to_owned(),
+            may_reach_later_lines: is_shell && !portable::stays_on_its_line(written),
+        });
+        Ok(())
+    }
+
+    /// Warns of a value's doubt, unless a lost line end explains it. The settings look for that in
     /// their own values, but nothing else reads those of other variables.
     fn review(
         &mut self,
         name: &str,
         written: &str,
-        value: &str,
+        text: &str,
         doubt: Option<Fault>,
-    ) -> Assignment {
-        let swallowed = || Swallowed::all(value).find_map(|it| it.setting);
-        let glued = Variable::named(name).is_none().then(swallowed).flatten();
-        let unclear = glued.map(|it| glued_fault(it, "value")).or(doubt).map(|fault| {
-            // Otherwise a shell's line was read as it was meant, and an error in that is another fault.
-            let is_as_read =
-                self.file.syntax == EnvSyntax::Literal || fault.code == &ENV_UNSET_REFERENCE;
-            let cause = is_as_read.then(|| format!("its line {}; {}", fault.predicate, fault.hint));
-            let unclear = Unclear { written: written.into(), code: fault.code, cause };
-            self.flag(name, fault);
-            Arc::new(unclear)
-        });
-        Assignment {
-            value: Value::Text(value.into()),
-            line: self.line,
-            embeds_secret: false,
-            unclear,
+    ) -> Result<Assignment, InputError> {
+        let glued = match Variable::named(name) {
+            Some(_) => None,
+            None => Swallowed::all(text).find_map(|it| it.setting),
+        };
+        // SOPS keeps its own keys and dates in the file that it encrypts.
+        if !name.starts_with("sops_")
+            && let Some(fault) = glued.map(|it| glued_fault(it, "value")).or(doubt)
+        {
+            self.warn(name, written, fault)?;
         }
+        let value = Value::encrypted(text).unwrap_or_else(|| Value::of(text));
+        Ok(Assignment { value, line: self.line, embeds_secret: false })
     }
 
     /// Finds a setting that `>>` appended to a comment that had no line end.
-    fn review_comment(&mut self, comment: &str) {
-        let glued = comment.match_indices("OPENGENI_").find_map(|(at, _)| {
+    fn review_comment(&mut self, comment: &str) -> Result<(), InputError> {
+        let glued = comment.match_indices(names::PREFIX).find_map(|(at, _)| {
             let (before, rest) = comment.split_at(at);
             let is_joined = |c: char| c.is_ascii_alphanumeric() || ".=]}".contains(c);
             let name_length = rest.bytes().take(128).position(|b| b == b'=')?;
             let setting = Variable::named(&rest[..name_length]);
             setting.filter(|_| before.trim_end_matches(['"', '\'']).ends_with(is_joined))
         });
-        if let Some(setting) = glued {
-            self.flag("", glued_fault(setting, "comment"));
-        }
+        glued.map_or(Ok(()), |setting| self.warn("", comment, glued_fault(setting, "comment")))
     }
 }
 

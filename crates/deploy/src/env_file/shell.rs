@@ -11,8 +11,8 @@ use opengeni_config::settings::Swallowed;
 use super::portable::{self, BLANKS};
 use super::{Assignment, Fault, MAX_VARIABLES, Reader};
 use crate::codes::{ENV_AMBIGUOUS, ENV_DUPLICATE, ENV_SYNTAX, ENV_UNSET_REFERENCE};
+use crate::environment::{Value, names};
 use crate::error::InputError;
-use crate::origin::{Value, is_secret_name};
 use crate::source::MAX_FILE_BYTES;
 
 pub(super) fn read(reader: &mut Reader<'_>, saved: &str) -> Result<(), InputError> {
@@ -21,12 +21,13 @@ pub(super) fn read(reader: &mut Reader<'_>, saved: &str) -> Result<(), InputErro
         let name = split_assignment(split_line(&text).0).map_or("", |(_, name, _)| name);
         let predicate = "has a byte order mark before it, so bash and Bun both lose the line";
         let hint = "save the file as UTF-8 without a byte order mark";
-        reader.flag(name, Fault::new(&ENV_AMBIGUOUS, predicate, hint));
+        reader.warn(name, "", Fault::new(&ENV_AMBIGUOUS, predicate, hint))?;
     }
     if let Some((before, _)) = text.split_once('\r') {
         reader.line += before.matches('\n').count();
         let predicate = "is the first to end in a carriage return, which bash keeps in a value";
-        reader.flag("", Fault::new(&ENV_AMBIGUOUS, predicate, "save the file with LF line ends"));
+        let hint = "save the file with LF line ends";
+        reader.warn("", "", Fault::new(&ENV_AMBIGUOUS, predicate, hint))?;
         reader.line = 1;
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
@@ -57,10 +58,10 @@ struct Written<'a> {
 fn statement<'a>(reader: &mut Reader<'_>, text: &'a str) -> Result<&'a str, InputError> {
     let (line, after_line) = split_line(text);
     if is_blank_or_comment(line) {
-        reader.review_comment(line);
+        reader.review_comment(line)?;
         if line.trim_start_matches(BLANKS).starts_with(is_space) {
             let predicate = "starts with a kind of space that bash takes for a command";
-            reader.flag("", Fault::new(&ENV_AMBIGUOUS, predicate, "remove that space"));
+            reader.warn("", line, Fault::new(&ENV_AMBIGUOUS, predicate, "remove that space"))?;
         }
         return Ok(after_line);
     }
@@ -130,8 +131,9 @@ fn assign(reader: &mut Reader<'_>, written: &Written<'_>) -> Result<(), InputErr
         let predicate = "is set after a reference took its default: Bun uses this value there too";
         Fault::new(&ENV_AMBIGUOUS, predicate, "write the finished value in place of that reference")
     });
-    let assignment = reader.review(name, body, &expansion.text, written.doubt(&expansion).or(late));
-    reader.review_comment(trailer);
+    let assignment =
+        reader.review(name, body, &expansion.text, written.doubt(&expansion).or(late))?;
+    reader.review_comment(trailer)?;
     reader.insert(name, Assignment { embeds_secret: expansion.embeds_secret, ..assignment })
 }
 
@@ -216,7 +218,7 @@ impl Expansion {
             own.or_else(|| reader.earlier.iter().rev().find_map(|it| it.variables.get(name)));
         let value = found.and_then(|it| it.value.text());
         self.is_unreadable |= found.is_some() && value.is_none();
-        self.embeds_secret |= found.is_some_and(|it| it.embeds_secret || is_secret_name(name));
+        self.embeds_secret |= found.is_some_and(|it| it.embeds_secret || names::is_secret(name));
 
         let fault = match (value, default) {
             (None, None) => Some((

@@ -1,6 +1,7 @@
 //! `$(NAME)` in a container's `value`, split as Kubernetes splits it.
 
-#[derive(Debug, PartialEq, Eq)]
+use crate::environment::{Identity, Part, Unseen, Value};
+
 pub(super) enum Piece<'a> {
     Text(&'a str),
     /// All that is between `$(` and the next `)`.
@@ -18,13 +19,56 @@ pub(super) fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
                 (Piece::Reference(name), after)
             } else if let Some(after) = rest.strip_prefix("$$").or(rest.strip_prefix('$')) {
                 (Piece::Text("$"), after)
+            } else if rest.is_empty() {
+                return None;
             } else {
                 let (text, after) = rest.split_at(rest.find('$').unwrap_or(rest.len()));
-                (Piece::Text(Some(text).filter(|it| !it.is_empty())?), after)
+                (Piece::Text(text), after)
             };
         rest = after;
         Some(piece)
     })
+}
+
+/// A value that is being put together from its pieces.
+#[derive(Default)]
+pub(super) struct Expansion {
+    parts: Vec<Part>,
+    /// That of the first piece that is not to be seen.
+    source: Option<String>,
+    is_unreadable: bool,
+}
+
+impl Expansion {
+    pub(super) fn push_text(&mut self, more: &str) {
+        match self.parts.last_mut() {
+            Some(Part::Text(text)) => text.push_str(more),
+            _ => self.parts.push(Part::Text(more.to_owned())),
+        }
+    }
+
+    pub(super) fn push(&mut self, value: &Value) {
+        match value {
+            Value::Text(text) => self.push_text(text),
+            Value::Unseen(unseen) => {
+                self.source.get_or_insert_with(|| unseen.source.clone());
+                self.parts.push(Part::Unseen(unseen.identity));
+            }
+            Value::Unreadable => self.is_unreadable = true,
+        }
+    }
+
+    pub(super) fn finish(self) -> Value {
+        let Self { parts, source, is_unreadable } = self;
+        match (source, &parts[..]) {
+            _ if is_unreadable => Value::Unreadable,
+            (Some(source), _) => {
+                Value::Unseen(Unseen { source, identity: Identity::of(&parts), parts }.into())
+            }
+            (None, [Part::Text(text)]) => Value::of(text),
+            (None, _) => Value::of(""),
+        }
+    }
 }
 
 #[cfg(test)]

@@ -15,6 +15,10 @@ impl<'a, T> ByNamespace<'a, T> {
         self.0.insert(namespace, item);
     }
 
+    pub(super) fn get_mut(&mut self, namespace: Option<&'a str>) -> Option<&mut T> {
+        self.0.get_mut(&namespace)
+    }
+
     /// `helm template` leaves most namespaces out, so failing its own, a missing one matches any.
     pub(super) fn seen_from(&self, namespace: Option<&'a str>) -> Option<&T> {
         self.0.get(&namespace).or_else(|| match namespace {

@@ -6,120 +6,142 @@ use opengeni_config::input::{Map, Set};
 
 use super::yaml::{self, Yaml};
 use crate::codes::DUPLICATE_OBJECT;
+use crate::environment::{Located, Value};
 use crate::error::InputError;
 use crate::findings::Findings;
 use crate::source::{Place, Source};
 
-/// Over all files. The parser holds each single file to the same number.
-const MAX_NODES: usize = 1_000_000;
-
-pub(super) struct Manifests<'a>(Vec<(&'a Source, Vec<Yaml>)>);
-
-/// A document, or an item of a `List`.
-#[derive(Clone, Copy)]
-pub(super) struct Object<'a> {
-    source: &'a Source,
-    pub(super) root: &'a Yaml,
+/// A document, or an item of a list.
+pub(super) struct Object {
+    source: Source,
+    pub(super) kind: String,
+    pub(super) root: Yaml,
 }
 
-impl<'a> Manifests<'a> {
-    pub(super) fn parse(sources: &[&'a Source]) -> Result<Self, InputError> {
-        let (mut files, mut nodes) = (Vec::new(), 0);
+/// The objects that `kubectl apply` would leave, of which a later copy replaces an earlier one.
+pub(super) struct Objects {
+    current: Map<Key, Object>,
+    replaced: Vec<Object>,
+}
+
+/// What `kubectl apply` tells objects apart by.
+#[derive(PartialEq, Eq, Hash)]
+struct Key {
+    kind: String,
+    namespace: Option<String>,
+    name: String,
+}
+
+impl Objects {
+    pub(super) fn parse(sources: &[&Source]) -> Result<Self, InputError> {
+        let mut objects = Self { current: Map::default(), replaced: Vec::new() };
+        let mut nodes = 0;
         for source in sources {
-            let documents = yaml::documents(source)?;
-            nodes += documents.iter().map(Yaml::size).sum::<usize>();
-            if nodes > MAX_NODES {
-                let cause = "the manifests have more than 1,000,000 YAML nodes";
-                return Err(InputError::unreadable(source.name(), cause));
+            for document in yaml::documents(source, &mut nodes)? {
+                let kind = document.field("kind");
+                let items = document.at(&["items"]);
+                if items.is_list() && !kind.is_empty() {
+                    // The items of a `SecretList` need not repeat their kind.
+                    let implied = kind.strip_suffix("List").unwrap_or_default();
+                    items.items().iter().try_for_each(|it| objects.add(source, it, implied))?;
+                } else if !document.is_null() {
+                    objects.add(source, &document, "")?;
+                }
             }
-            if let Some(cause) = other_format(source, &documents) {
-                return Err(InputError::unreadable(source.name(), cause));
-            }
-            files.push((*source, documents));
         }
-        Ok(Self(files))
+        Ok(objects)
     }
 
-    pub(super) fn objects(&self) -> impl Iterator<Item = Object<'_>> {
-        self.0.iter().flat_map(|(source, documents)| {
-            let with_items = |it| [it].into_iter().chain(Yaml::at(it, &["items"]).items());
-            documents.iter().flat_map(with_items).map(|root| Object { source, root })
+    fn add(&mut self, source: &Source, root: &Yaml, implied_kind: &str) -> Result<(), InputError> {
+        let kind = root.at(&["kind"]).text().unwrap_or(implied_kind).to_owned();
+        let object = Object { source: source.clone(), kind, root: root.clone() };
+        if let Some(cause) = object.refusal() {
+            return Err(InputError::unreadable(object.place(root), cause));
+        }
+        self.replaced.extend(self.current.insert(object.key(), object));
+        Ok(())
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Object> {
+        self.current.values()
+    }
+
+    /// The object that a reference from `namespace` means.
+    pub(super) fn get(&self, kind: &str, namespace: Option<&str>, name: &str) -> Option<&Object> {
+        [namespace, None].into_iter().find_map(|namespace| {
+            let namespace = namespace.map(str::to_owned);
+            self.current.get(&Key { kind: kind.into(), namespace, name: name.into() })
         })
     }
 
     /// Warns of each store, and each of `workloads`, whose earlier copy goes unchecked.
-    pub(super) fn flag_replaced<'w>(
+    pub(super) fn flag_replaced<'a>(
         &self,
-        workloads: impl Iterator<Item = Object<'w>>,
+        workloads: impl Iterator<Item = &'a Object>,
         findings: &mut Findings,
     ) {
-        let workloads: Set<_> = workloads.map(|it| it.identity()).collect();
-        let is_read = |it: &Object<'_>| {
-            matches!(it.kind(), Some("ConfigMap" | "Secret")) || workloads.contains(&it.identity())
-        };
-        let mut latest = Map::default();
-        for object in self.objects().filter(is_read) {
-            let earlier = latest.insert(object.identity(), object);
-            if let Some(earlier) = earlier.filter(|it| it.root != object.root)
-                && let (Some(kind), Some(name)) = (object.kind(), object.name())
-            {
-                let predicate = format!("{kind} {} is in the manifests twice", quote(name));
-                let places = [(object, "this one is used"), (earlier, "this one is not checked")]
-                    .map(|(it, label)| (it.place(it.root), label.to_owned()));
-                findings.add(
-                    Diagnostic::new(&DUPLICATE_OBJECT, [], predicate),
-                    places.into(),
-                    None,
-                );
+        let workloads: Set<_> = workloads.map(Object::key).collect();
+        let mut identities = Map::default();
+        for earlier in &self.replaced {
+            let (key, kind) = (earlier.key(), &earlier.kind);
+            let later = &self.current[&key];
+            let is_read =
+                kind == "ConfigMap" || kind.ends_with("Secret") || workloads.contains(&key);
+            let identity = identities.entry(key).or_insert_with(|| later.root.identity());
+            if is_read && earlier.root.identity() != *identity {
+                let predicate = format!("{kind} {} is in the manifests twice", quote(later.name()));
+                let places = vec![
+                    (later.place(&later.root), "this one is used".to_owned()),
+                    (earlier.place(&earlier.root), "this one is not checked".to_owned()),
+                ];
+                findings.add(Diagnostic::new(&DUPLICATE_OBJECT, [], predicate), places, None);
             }
         }
     }
-
-    /// What the files are called in a message.
-    pub(super) fn name(&self) -> String {
-        match &self.0[..] {
-            [(only, _)] => only.name().to_owned(),
-            files => format!("the set of {} manifests", files.len()),
-        }
-    }
 }
 
-/// Says what a file is, if it is YAML of a kind whose variables would be passed over in silence.
-fn other_format(source: &Source, documents: &[Yaml]) -> Option<&'static str> {
-    let is_kustomization =
-        |it: &Yaml| it.at(&["kind"]).text() == Some("Kustomization") && it.at(&["spec"]).is_null();
-    let is_compose = |it: &Yaml| it.at(&["kind"]).is_null() && it.at(&["services"]).is_map();
-    if source.name().ends_with("kustomization.yaml") || documents.iter().any(is_kustomization) {
-        Some("it is an input of Kustomize; pass the output of `kubectl kustomize`")
-    } else if documents.iter().any(is_compose) {
-        Some(
-            "it is a Docker Compose file, not a Kubernetes manifest; check the env file that it names",
-        )
-    } else {
-        None
-    }
-}
-
-impl<'a> Object<'a> {
-    pub(super) fn kind(&self) -> Option<&'a str> {
-        self.root.at(&["kind"]).text()
-    }
-
-    pub(super) fn name(&self) -> Option<&'a str> {
-        self.root.at(&["metadata", "name"]).text()
+impl Object {
+    /// Why it is no object that kubectl would apply.
+    fn refusal(&self) -> Option<&'static str> {
+        let has = |key| !self.root.at(&[key]).is_null();
+        let is_kustomization = self.kind == "Kustomization" && !has("spec");
+        Some(if is_kustomization || self.source.name().ends_with("kustomization.yaml") {
+            "it is an input of Kustomize; pass the output of `kubectl kustomize`"
+        } else if self.kind.is_empty() && has("services") {
+            "it is a Docker Compose file, not a Kubernetes manifest; check the env file that it names"
+        } else if self.kind.is_empty() {
+            "kubectl refuses a document that is not an object with a `kind`"
+        } else if Value::encrypted(&self.kind).is_some() {
+            "SOPS encrypted its `kind` too; encrypt only `data` and `stringData`, or decrypt it"
+        } else if self.root.at(&["items"]).is_list() {
+            "kubectl refuses a list inside a list"
+        } else if self.name().is_empty() && !self.kind.ends_with("List") {
+            "kubectl refuses an object without a `name` in its `metadata`"
+        } else {
+            return None;
+        })
     }
 
-    pub(super) fn namespace(&self) -> Option<&'a str> {
+    pub(super) fn name(&self) -> &str {
+        let metadata = self.root.at(&["metadata"]);
+        metadata.at(&["name"]).text().unwrap_or(metadata.field("generateName"))
+    }
+
+    pub(super) fn namespace(&self) -> Option<&str> {
         self.root.at(&["metadata", "namespace"]).text().filter(|it| !it.is_empty())
     }
 
-    /// What `kubectl apply` tells it from other objects by.
-    pub(super) fn identity(&self) -> [Option<&'a str>; 3] {
-        [self.kind(), self.namespace(), self.name()]
+    fn key(&self) -> Key {
+        let namespace = self.namespace().map(str::to_owned);
+        Key { kind: self.kind.clone(), namespace, name: self.name().to_owned() }
     }
 
     /// Where one of its nodes is.
     pub(super) fn place(&self, node: &Yaml) -> Place {
         self.source.place(node.line)
+    }
+
+    pub(super) fn locate(&self, node: &Yaml) -> Option<Located> {
+        Some(Located { text: node.text()?.to_owned(), place: self.place(node) })
     }
 }

@@ -1,12 +1,10 @@
 //! The entries of `envFrom` and `env`, held to the shapes that Kubernetes accepts.
 
-use super::containers::Container;
-use super::stores::Stores;
 use super::yaml::Yaml;
-use crate::origin::StoreName;
+use crate::environment::{Identity, StoreKind, StoreName};
 
 /// What a malformed entry must be, as the end of a sentence.
-pub(super) type Expected = &'static str;
+type Expected = &'static str;
 
 /// A Secret or ConfigMap that a container names.
 pub(super) struct Reference<'a> {
@@ -25,29 +23,30 @@ pub(super) struct Import<'a> {
 pub(super) enum Definition<'a> {
     Value(&'a Yaml),
     Key(Reference<'a>, &'a str),
-    /// A field, resource or file of the running pod, with the settings that say which.
-    Pod(String),
+    /// A field, resource or file of the running pod.
+    Pod(Identity),
 }
 
 impl<'a> Reference<'a> {
-    fn read(node: &'a Yaml, is_secret: bool, keys: &[&str]) -> Option<Self> {
+    fn read(node: &'a Yaml, kind: StoreKind, keys: &[&str]) -> Option<Self> {
         let name = node.at(&["name"]).text().filter(|it| !it.is_empty() && node.has_only(keys))?;
-        let is_optional = node.at(&["optional"]).text() == Some("true");
-        Some(Self { store: StoreName { is_secret, name: name.into() }, is_optional, node })
+        let is_optional = node.field("optional") == "true";
+        Some(Self { store: StoreName { kind, name: name.into() }, is_optional, node })
     }
 }
 
 impl<'a> Import<'a> {
     pub(super) fn read(entry: &'a Yaml) -> Result<Self, Expected> {
-        let Some((kind @ ("secretRef" | "configMapRef"), node)) = only_entry(entry, "prefix")
-        else {
-            return Err(
-                "an `envFrom` entry must have one `configMapRef` or `secretRef`, and at most a `prefix` beside it",
-            );
+        let expected = "an `envFrom` entry must have one `configMapRef` or `secretRef`, \
+            and at most a `prefix` beside it";
+        let (kind, node) = match only_entry(entry, "prefix") {
+            Some(("secretRef", node)) => (StoreKind::Secret, node),
+            Some(("configMapRef", node)) => (StoreKind::ConfigMap, node),
+            _ => return Err(expected),
         };
-        let reference = Reference::read(node, kind == "secretRef", &["name", "optional"])
+        let reference = Reference::read(node, kind, &["name", "optional"])
             .ok_or("a source of `envFrom` must have a `name`, and at most `optional` beside it")?;
-        Ok(Self { reference, prefix: entry.at(&["prefix"]).text().unwrap_or_default() })
+        Ok(Self { reference, prefix: entry.field("prefix") })
     }
 }
 
@@ -58,24 +57,23 @@ impl<'a> Definition<'a> {
         if has_both || !entry.has_only(&["name", "value", "valueFrom"]) {
             return Err("must have either a `value` or a `valueFrom`, and no other key");
         }
-        if from.is_null() {
-            return Ok(Self::Value(value));
-        }
-        match only_entry(from, "") {
-            Some((kind @ ("secretKeyRef" | "configMapKeyRef"), node)) => {
-                let reference =
-                    Reference::read(node, kind == "secretKeyRef", &["name", "key", "optional"]);
-                let (reference, key) = reference
-                    .zip(node.at(&["key"]).text())
-                    .ok_or("must refer to its source by `name` and `key`, with at most `optional` beside them")?;
-                Ok(Self::Key(reference, key))
+        let (kind, node) = match only_entry(from, "") {
+            _ if from.is_null() => return Ok(Self::Value(value)),
+            Some(("secretKeyRef", node)) => (StoreKind::Secret, node),
+            Some(("configMapKeyRef", node)) => (StoreKind::ConfigMap, node),
+            Some(("fieldRef" | "resourceFieldRef" | "fileKeyRef", _)) => {
+                return Ok(Self::Pod(from.identity()));
             }
-            Some((kind @ ("fieldRef" | "resourceFieldRef" | "fileKeyRef"), node)) => {
-                let settings: Vec<_> = node.entries().map(|(key, it)| (key, it.text())).collect();
-                Ok(Self::Pod(format!("{kind} {settings:?}")))
+            _ => {
+                return Err("must have one `secretKeyRef`, `configMapKeyRef`, `fieldRef` or \
+                    `resourceFieldRef` in its `valueFrom`");
             }
+        };
+        match (Reference::read(node, kind, &["name", "key", "optional"]), node.at(&["key"]).text())
+        {
+            (Some(reference), Some(key)) => Ok(Self::Key(reference, key)),
             _ => Err(
-                "must have one `secretKeyRef`, `configMapKeyRef`, `fieldRef` or `resourceFieldRef` in its `valueFrom`",
+                "must refer to its source by `name` and `key`, with at most `optional` beside them",
             ),
         }
     }
@@ -85,18 +83,4 @@ impl<'a> Definition<'a> {
 fn only_entry<'a>(map: &'a Yaml, ignored: &str) -> Option<(&'a str, &'a Yaml)> {
     let mut entries = map.entries().filter(|(key, value)| *key != ignored && !value.is_null());
     entries.next().filter(|_| entries.next().is_none())
-}
-
-/// The position in `envFrom` of the Secret that env files stand in for: the first that is missing,
-/// though one that is optional or has a prefix is less likely to be meant.
-pub(super) fn missing_secret<'a>(container: &Container<'a>, stores: &Stores<'a>) -> Option<usize> {
-    let imports = container.spec.at(&["envFrom"]).items().iter().map(Import::read).enumerate();
-    let missing = imports.filter_map(|(index, import)| {
-        let Import { reference: Reference { store, is_optional, .. }, prefix } = import.ok()?;
-        let is_missing =
-            store.is_secret && stores.get(&store, container.object.namespace()).is_none();
-        let is_foreign = !"OPENGENI_".starts_with(prefix);
-        is_missing.then_some((is_foreign, is_optional, index))
-    });
-    missing.min().map(|(.., index)| index)
 }

@@ -5,8 +5,8 @@ use opengeni_config::input::text::quote;
 use opengeni_config::settings::Variable;
 
 use super::namespaces::ByNamespace;
-use super::objects::{Manifests, Object};
-use crate::origin::{Origin, Value};
+use super::objects::{Object, Objects};
+use crate::environment::{Identity, Origin, Value, WrittenIn};
 
 /// Stands for the address that the cluster assigns. It is reserved for documentation.
 const SOME_ADDRESS: &str = "192.0.2.1";
@@ -25,21 +25,23 @@ pub(super) struct Link {
 }
 
 impl<'a> Services<'a> {
-    pub(super) fn of(manifests: &'a Manifests<'a>) -> Self {
+    pub(super) fn of(objects: &'a Objects) -> Self {
         let mut links = Map::<_, ByNamespace<'_, _>>::default();
-        for object in manifests.objects().filter(|it| it.kind() == Some("Service")) {
-            let name = object.name().filter(|name| name.len() <= MAX_NAME_BYTES);
+        for object in objects.iter().filter(|it| it.kind == "Service") {
+            let service = object.name();
             let spec = |key| object.root.at(&["spec", key]).text().filter(|it| !it.is_empty());
             let has_address =
                 spec("clusterIP") != Some("None") && spec("type") != Some("ExternalName");
-            let Some(service) = name.filter(|_| has_address) else { continue };
+            if !has_address || service.len() > MAX_NAME_BYTES {
+                continue;
+            }
             let place = object.place(object.root.at(&["metadata", "name"]));
             for (name, text) in
                 variables(object, service, spec("clusterIP").unwrap_or(SOME_ADDRESS))
             {
                 let unassigned =
                     text.contains(SOME_ADDRESS).then(|| format!("Service {}", quote(service)));
-                let origin = Origin { is_service_link: true, ..Origin::at(place.clone()) };
+                let origin = Origin::new(place.clone(), WrittenIn::Service);
                 links
                     .entry(name)
                     .or_default()
@@ -63,26 +65,26 @@ impl<'a> Services<'a> {
 }
 
 impl Link {
-    /// What `$(name)` stands for.
-    pub(super) fn value(&self, name: &str) -> Value {
+    /// What a `$(NAME)` stands for.
+    pub(super) fn value(&self) -> Value {
         match &self.unassigned {
-            Some(service) => Value::unknown(service, format!("{name} of {service}: {}", self.text)),
-            None => self.shape(),
+            Some(service) => Value::unseen(service, Identity::of((service, &self.text))),
+            None => self.example(),
         }
     }
 
     /// Text that a setting takes or refuses as it will the real value.
-    pub(super) fn shape(&self) -> Value {
-        Value::Text(self.text.as_str().into())
+    pub(super) fn example(&self) -> Value {
+        Value::of(&self.text)
     }
 }
 
-fn variables(object: Object<'_>, service: &str, address: &str) -> Vec<(String, String)> {
+fn variables(object: &Object, service: &str, address: &str) -> Vec<(String, String)> {
     let capitals = |name: &str| name.replace('-', "_").to_uppercase();
     let service = capitals(service);
     let mut variables = vec![(format!("{service}_SERVICE_HOST"), address.to_owned())];
     for (index, port) in object.root.at(&["spec", "ports"]).items().iter().enumerate() {
-        let number = port.at(&["port"]).text().unwrap_or_default();
+        let number = port.field("port");
         let protocol = port.at(&["protocol"]).text().unwrap_or("TCP");
         let (scheme, own) =
             (protocol.to_lowercase(), format!("PORT_{number}_{}", capitals(protocol)));

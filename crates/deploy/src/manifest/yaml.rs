@@ -1,139 +1,222 @@
-//! YAML of any shape, with line numbers. A manifest may hold kinds that no fixed type would fit.
+//! YAML as kubectl reads it, with line numbers. That is YAML 1.1 with some habits of Go's library,
+//! so the tree is built here from a parser's events. `tests/kubectl.rs` holds it against kubectl.
 
-use std::fmt;
-use std::ops::Range;
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use serde::de::{MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
-use serde_saphyr::options::DuplicateKeyPolicy;
-use serde_saphyr::{Error, NonFiniteFloatPolicy, Spanned};
+use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StrInput, Tag};
+use opengeni_config::input::Map;
 
+use crate::environment::Identity;
 use crate::error::InputError;
 use crate::source::Source;
 
+/// Over all files. An alias counts as what it stands for, and a long text as several nodes.
+const MAX_NODES: usize = 1_000_000;
+const BYTES_PER_NODE: usize = 128;
+const MAX_DEPTH: usize = 64;
+const PAST_LIMITS: &str = "it is past the limits on YAML nodes, depth or aliases";
+
+#[derive(Clone)]
 pub(super) struct Yaml {
     pub(super) line: usize,
     content: Content,
 }
 
-#[derive(PartialEq)]
+#[derive(Clone)]
 enum Content {
     Null,
-    Text(String),
-    /// A number or a boolean.
-    Bare(String),
-    /// A number beyond a float's range, by its bytes in the file, until [`documents`] has its text.
-    Infinite(Range<usize>),
-    List(Vec<Yaml>),
-    Map(Vec<(Yaml, Yaml)>),
+    Boolean(bool),
+    Number(Rc<str>),
+    Text(Rc<str>),
+    List(Rc<[Yaml]>),
+    Map(Rc<Map<Rc<str>, Yaml>>),
 }
 
-/// Where a node stands makes no difference.
-impl PartialEq for Yaml {
-    fn eq(&self, other: &Self) -> bool {
-        self.content == other.content
+/// What a path that leads nowhere gives.
+const NULL: &Yaml = &Yaml { line: 0, content: Content::Null };
+
+/// The documents of a file. `nodes` counts those of all files.
+pub(super) fn documents(source: &Source, nodes: &mut usize) -> Result<Vec<Yaml>, InputError> {
+    let text = source.without_mark();
+    let options = granit_parser::options! { block_scalar_eof_without_line_feed: true };
+    let events = Parser::new_from_str_with_options(text, options);
+    let mut reader = Reader { events, anchors: Map::default(), nodes, line: 1 };
+    let is_crowded = |line: &str| {
+        let rest = line.strip_prefix("---").unwrap_or_default().trim();
+        !rest.is_empty() && !rest.starts_with('#')
+    };
+    if let Some(index) = text.lines().position(is_crowded) {
+        let cause = "kubectl wants `---` on a line of its own";
+        return Err(InputError::unreadable(source.place(index + 1), cause));
+    }
+    reader.documents().map_err(|mut cause| {
+        let line = text.lines().nth(reader.line.saturating_sub(1)).unwrap_or_default();
+        if line.contains("{{") && line.contains("}}") && !line.contains("\":") {
+            cause = "it is a template; pass the output of `helm template`".into();
+        }
+        InputError::unreadable(source.place(reader.line), cause)
+    })
+}
+
+struct Reader<'a> {
+    events: Parser<'a, StrInput<'a>>,
+    anchors: Map<usize, Anchor>,
+    nodes: &'a mut usize,
+    /// That of the last event.
+    line: usize,
+}
+
+struct Anchor {
+    content: Content,
+    nodes: usize,
+}
+
+impl<'a> Reader<'a> {
+    fn documents(&mut self) -> Result<Vec<Yaml>, String> {
+        let mut documents = Vec::new();
+        loop {
+            match self.next()? {
+                Event::StreamEnd { .. } => return Ok(documents),
+                Event::DocumentStart { explicit: false, .. } if !documents.is_empty() => {
+                    return Err("kubectl drops a document that has no `---` before it".into());
+                }
+                Event::DocumentStart { .. } => documents.extend(self.node(0)?),
+                _ => self.anchors.clear(),
+            }
+        }
+    }
+
+    fn next(&mut self) -> Result<Event<'a>, String> {
+        let next = self.events.next().ok_or("the file ends in the middle of a value")?;
+        self.line = next.as_ref().map_or_else(|it| it.marker().line(), |(_, it)| it.start.line());
+        next.map(|(event, _)| event).map_err(|error| syntax_fault(&error))
+    }
+
+    /// The next node, or nothing at the end of a list or a map.
+    fn node(&mut self, depth: usize) -> Result<Option<Yaml>, String> {
+        let event = self.next()?;
+        let (line, nodes_before) = (self.line, *self.nodes);
+        let content = match &event {
+            Event::Scalar { value, style, tag, .. } => {
+                *self.nodes += value.len() / BYTES_PER_NODE;
+                scalar(value, *style, tag.as_deref())?
+            }
+            Event::Alias { anchor_id, .. } => {
+                let anchor = self.anchors.get(anchor_id).ok_or("an alias is inside its anchor")?;
+                *self.nodes += anchor.nodes;
+                anchor.content.clone()
+            }
+            Event::SequenceStart { .. } => {
+                let items = std::iter::from_fn(|| self.node(depth + 1).transpose());
+                Content::List(items.collect::<Result<_, _>>()?)
+            }
+            Event::MappingStart { .. } => Content::Map(self.map(depth + 1)?.into()),
+            _ => return Ok(None),
+        };
+        *self.nodes += 1;
+        if *self.nodes > MAX_NODES || depth > MAX_DEPTH {
+            return Err(PAST_LIMITS.into());
+        }
+        if let Some(id) = event.anchor_id() {
+            let nodes = *self.nodes - nodes_before;
+            self.anchors.insert(id, Anchor { content: content.clone(), nodes });
+        }
+        Ok(Some(Yaml { line, content }))
+    }
+
+    /// A later entry replaces an earlier one, even if it comes from a `<<`.
+    fn map(&mut self, depth: usize) -> Result<Map<Rc<str>, Yaml>, String> {
+        let mut entries = Map::default();
+        while let Some(key) = self.node(depth)? {
+            let key = key.text().ok_or("a key must be a text or a number")?;
+            let value = self.node(depth)?.ok_or("a key has no value")?;
+            if key != "<<" {
+                entries.insert(key.into(), value);
+                continue;
+            }
+            let maps = if value.is_list() { value.items() } else { std::slice::from_ref(&value) };
+            for map in maps.iter().rev() {
+                let Content::Map(merged) = &map.content else {
+                    return Err("`<<` must be given a map or a list of maps".into());
+                };
+                entries.extend(Map::clone(merged));
+            }
+        }
+        Ok(entries)
     }
 }
 
-static NULL: Yaml = Yaml { line: 0, content: Content::Null };
-
-pub(super) fn documents(source: &Source) -> Result<Vec<Yaml>, InputError> {
-    // The parser's default budget bounds nodes, depth and what aliases expand to.
-    let options = serde_saphyr::options! {
-        duplicate_keys: DuplicateKeyPolicy::LastWins,
-        with_snippet: false,
-        non_finite_float_policy: NonFiniteFloatPolicy::PassThrough,
-        budget: serde_saphyr::budget! { max_documents: 100_000, enforce_alias_anchor_ratio: false },
-    };
-    let file = source.without_mark();
-    let mut documents: Vec<Yaml> = serde_saphyr::from_multiple_with_options(file, options)
-        .map_err(|error| {
-            let line = error.location().and_then(|at| usize::try_from(at.line()).ok());
-            let place =
-                line.map_or(source.name().to_owned(), |line| source.place(line).to_string());
-            let text = line.and_then(|line| source.text.lines().nth(line.saturating_sub(1)));
-            InputError::unreadable(place, cause(&error, text.unwrap_or_default()))
-        })?;
-    for document in &mut documents {
-        document.restore_infinite(file);
+/// The parser's messages are fixed phrases, so they cannot quote a Secret.
+fn syntax_fault(error: &ScanError) -> String {
+    match error.kind() {
+        ErrorKind::RecursionLimitExceeded => PAST_LIMITS.into(),
+        ErrorKind::UnknownAnchor => {
+            "an alias names no anchor; quote a value that starts with `*`".into()
+        }
+        _ => format!("it is not valid YAML: {}", error.info()),
     }
-    Ok(documents)
 }
 
-/// The scanner's messages are fixed phrases. The others can quote the text, which may be a Secret's.
-fn cause(error: &Error, line: &str) -> String {
-    let fault = match error {
-        Error::Budget { .. }
-        | Error::AliasError { .. }
-        | Error::AliasExpansionLimitExceeded { .. }
-        | Error::AliasReplayLimitExceeded { .. }
-        | Error::AliasReplayStackDepthExceeded { .. } => {
-            return "it is past the limits on YAML nodes, depth or aliases".to_owned();
-        }
-        _ if line.contains("{{") && line.contains("}}") && !line.contains("\":") => {
-            return "it is a template; pass the output of `helm template`".to_owned();
-        }
-        Error::ExternalMessage { msg, .. } => msg,
-        Error::UnknownAnchor { .. } => {
-            "an alias names no anchor; quote a value that starts with `*`"
-        }
-        Error::RecursiveReferencesRequireWeakTypes { .. } => {
-            "an alias stands inside its own anchor"
-        }
-        Error::MergeValueNotMapOrSeqOfMaps { .. } => "`<<` must be given a map or a list of maps",
-        Error::FoldedBlockScalarMustIndentContent { .. } => "the text after `>` must be indented",
-        Error::Eof { .. } => "the file ends in the middle of a value",
-        _ => "a value does not fit its tag or its place",
+fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Result<Content, &'static str> {
+    let is_typed = match tag {
+        None => matches!(style, ScalarStyle::Plain { .. }),
+        Some(tag) if tag.suffix() == "binary" => return Err("the tag `!!binary` is not supported"),
+        Some(tag) => matches!(tag.core_suffix(), Some("null" | "bool" | "int" | "float")),
     };
-    format!("it is not valid YAML: {fault}")
+    Ok(match text {
+        _ if !is_typed => Content::Text(text.into()),
+        "" | "~" | "null" | "Null" | "NULL" => Content::Null,
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => Content::Boolean(true),
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => Content::Boolean(false),
+        "true" | "True" | "TRUE" => Content::Boolean(true),
+        "false" | "False" | "FALSE" => Content::Boolean(false),
+        _ if is_number(text) => Content::Number(text.into()),
+        _ => Content::Text(text.into()),
+    })
+}
+
+/// A commit such as `1234e567` is too large for a number, and so is text.
+fn is_number(text: &str) -> bool {
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    if !unsigned.starts_with(|c: char| c.is_ascii_digit() || c == '.') {
+        return false;
+    }
+    let digits = unsigned.replace('_', "").to_lowercase();
+    let has_radix = |(prefix, radix)| {
+        digits.strip_prefix(prefix).is_some_and(|it| u64::from_str_radix(it, radix).is_ok())
+    };
+    digits.parse().is_ok_and(f64::is_finite)
+        || [("0x", 16), ("0o", 8), ("0b", 2)].into_iter().any(has_radix)
+        || matches!(digits.as_str(), ".inf" | ".nan")
 }
 
 impl Yaml {
-    /// A commit such as 1234e567 looks like a number that is too large. Kubernetes takes it as text.
-    fn restore_infinite(&mut self, file: &str) {
-        match &mut self.content {
-            Content::Infinite(bytes) => {
-                let text = file.get(bytes.clone()).unwrap_or_default().to_owned();
-                let is_commit = text.contains(['e', 'E']);
-                self.content = if is_commit { Content::Text(text) } else { Content::Bare(text) };
-            }
-            Content::List(items) => items.iter_mut().for_each(|it| it.restore_infinite(file)),
-            Content::Map(entries) => {
-                for (_, value) in entries {
-                    value.restore_infinite(file);
-                }
-            }
-            Content::Null | Content::Text(_) | Content::Bare(_) => {}
+    /// The value down a path of keys, or null.
+    pub(super) fn at(&self, path: &[&str]) -> &Self {
+        match (path, &self.content) {
+            ([], _) => self,
+            ([key, rest @ ..], Content::Map(map)) => map.get(*key).map_or(NULL, |it| it.at(rest)),
+            _ => NULL,
         }
     }
 
-    /// The value down a path of keys, or null.
-    pub(super) fn at(&self, path: &[&str]) -> &Self {
-        path.iter().fold(self, |node, key| {
-            node.entries().find(|(name, _)| name == key).map_or(&NULL, |(_, value)| value)
-        })
-    }
-
     pub(super) fn entries(&self) -> impl Iterator<Item = (&str, &Self)> {
-        let entries =
-            if let Content::Map(entries) = &self.content { entries.as_slice() } else { &[] };
-        entries.iter().filter_map(|(key, value)| Some((key.text()?, value)))
+        let map = if let Content::Map(map) = &self.content { Some(&**map) } else { None };
+        map.into_iter().flatten().map(|(key, value)| (&**key, value))
     }
 
     pub(super) fn items(&self) -> &[Self] {
         if let Content::List(items) = &self.content { items } else { &[] }
     }
 
+    /// Any scalar but null, as text.
     pub(super) fn text(&self) -> Option<&str> {
-        if let Content::Text(text) | Content::Bare(text) = &self.content {
-            Some(text)
-        } else {
-            None
+        match &self.content {
+            Content::Text(text) | Content::Number(text) => Some(text),
+            Content::Boolean(is_true) => Some(if *is_true { "true" } else { "false" }),
+            Content::Null | Content::List(_) | Content::Map(_) => None,
         }
-    }
-
-    pub(super) fn is_null(&self) -> bool {
-        matches!(self.content, Content::Null)
     }
 
     /// The text of a field that Kubernetes wants a string in, where null is an empty one.
@@ -145,93 +228,38 @@ impl Yaml {
         }
     }
 
-    pub(super) fn is_map(&self) -> bool {
-        matches!(self.content, Content::Map(_))
+    /// The text under `key`, which is empty if there is none.
+    pub(super) fn field(&self, key: &str) -> &str {
+        self.at(&[key]).text().unwrap_or_default()
+    }
+
+    pub(super) fn is_null(&self) -> bool {
+        matches!(self.content, Content::Null)
+    }
+
+    pub(super) fn is_list(&self) -> bool {
+        matches!(self.content, Content::List(_))
     }
 
     pub(super) fn has_only(&self, keys: &[&str]) -> bool {
         self.entries().all(|(key, _)| keys.contains(&key))
     }
 
-    /// How many nodes it is made of.
-    pub(super) fn size(&self) -> usize {
-        1 + match &self.content {
-            Content::List(items) => items.iter().map(Self::size).sum(),
-            Content::Map(entries) => entries.iter().map(|(key, it)| key.size() + it.size()).sum(),
-            _ => 0,
-        }
-    }
-}
-
-impl<'de> Deserialize<'de> for Yaml {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Spanned { mut value, referenced, defined, .. } = Spanned::deserialize(deserializer)?;
-        if let Content::Infinite(bytes) = &mut value {
-            let span = defined.span();
-            let [start, length] = [span.byte_offset(), span.byte_len()]
-                .map(|it| it.and_then(|it| usize::try_from(it).ok()).unwrap_or_default());
-            *bytes = start..start + length;
-        }
-        Ok(Self { line: referenced.line().try_into().unwrap_or(usize::MAX), content: value })
-    }
-}
-
-impl<'de> Deserialize<'de> for Content {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(ContentVisitor)
-    }
-}
-
-struct ContentVisitor;
-
-macro_rules! visit_bare {
-    ($($method:ident($type:ty)),+) => {$(
-        fn $method<E>(self, value: $type) -> Result<Content, E> {
-            Ok(Content::Bare(value.to_string()))
-        }
-    )+};
-}
-
-impl<'de> Visitor<'de> for ContentVisitor {
-    type Value = Content;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("YAML")
-    }
-
-    visit_bare!(
-        visit_bool(bool),
-        visit_i64(i64),
-        visit_u64(u64),
-        visit_i128(i128),
-        visit_u128(u128)
-    );
-
-    fn visit_f64<E>(self, value: f64) -> Result<Content, E> {
-        Ok(if value.is_infinite() {
-            Content::Infinite(0..0)
-        } else {
-            Content::Bare(value.to_string())
+    /// This node and all that are inside it, at any depth.
+    pub(super) fn descendants(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            pending.extend(node.entries().map(|(_, value)| value).chain(node.items()));
+            Some(node)
         })
     }
 
-    fn visit_unit<E>(self) -> Result<Content, E> {
-        Ok(Content::Null)
-    }
-
-    fn visit_str<E>(self, text: &str) -> Result<Content, E> {
-        Ok(Content::Text(text.to_owned()))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Content, A::Error> {
-        std::iter::from_fn(|| items.next_element().transpose())
-            .collect::<Result<_, _>>()
-            .map(Content::List)
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Content, A::Error> {
-        std::iter::from_fn(|| entries.next_entry().transpose())
-            .collect::<Result<_, _>>()
-            .map(Content::Map)
+    /// It covers the content, and neither the layout nor the order of keys.
+    pub(super) fn identity(&self) -> Identity {
+        let items: Vec<_> = self.items().iter().map(Self::identity).collect();
+        let entries: BTreeMap<_, _> =
+            self.entries().map(|(key, it)| (key, it.identity())).collect();
+        Identity::of((self.text(), items, entries))
     }
 }

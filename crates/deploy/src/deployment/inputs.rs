@@ -2,17 +2,17 @@
 
 use opengeni_config::Release;
 
-use crate::env_file::{EnvFile, EnvSyntax};
+use crate::env_file::EnvFile;
 use crate::environment::Environment;
 use crate::error::InputError;
 use crate::findings::{Allowance, Findings};
 use crate::manifest;
-use crate::source::Source;
+use crate::source::{EnvSyntax, Source};
 
 /// A file, and how to read it.
 #[derive(Clone, Debug)]
 pub enum Input {
-    /// Lines of `NAME=value`. Beside a manifest, it stands in for a Secret that is not in it.
+    /// Lines of `NAME=value`. Beside manifests, it is the content of a Secret that they lack.
     EnvFile(Source),
     /// Rendered Kubernetes objects, as YAML or JSON. Several are read as one.
     Manifest(Source),
@@ -29,11 +29,11 @@ impl From<Source> for Input {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Inputs {
-    /// In order: where two set one variable, the later one wins.
+    /// In order: where two env files set one variable, the later one wins.
     pub files: Vec<Input>,
     /// How env files are read. The default is literal beside a manifest, and otherwise shell.
     pub env_syntax: Option<EnvSyntax>,
-    /// The one workload to load, in place of those that run the API or a worker.
+    /// The one workload to load, in place of all that load OpenGeni's settings.
     pub workload: Option<String>,
     /// The release to load under, whatever the files say.
     pub release: Option<Release>,
@@ -47,42 +47,41 @@ impl Inputs {
         Self { files: files.into_iter().collect(), ..Self::default() }
     }
 
-    /// One environment, or one for each workload of the manifests. There is at least one.
-    pub(crate) fn environments(
-        &self,
-        findings: &mut Findings,
-    ) -> Result<Vec<Environment>, InputError> {
-        let (mut env_files, mut manifests, mut files_before) = (Vec::new(), Vec::new(), 0);
+    pub(super) fn read(&self, findings: &mut Findings) -> Result<Read, InputError> {
+        let (mut env_files, mut manifests) = (Vec::new(), Vec::new());
         for input in &self.files {
             match input {
                 Input::Manifest(source) => manifests.push(source),
                 Input::EnvFile(source) if source.is_manifest() => {
                     return Err(InputError::NotAnEnvFile(source.name().to_owned()));
                 }
-                Input::EnvFile(source) => {
-                    files_before += usize::from(manifests.is_empty());
-                    env_files.push(source);
-                }
+                Input::EnvFile(source) => env_files.push(source),
             }
         }
         let usual = if manifests.is_empty() { EnvSyntax::Shell } else { EnvSyntax::Literal };
-        let syntax = self.env_syntax.unwrap_or(usual);
-        let files = EnvFile::read_all(env_files.into_iter(), syntax, findings)?;
+        let env_files = EnvFile::read_all(&env_files, self.env_syntax.unwrap_or(usual), findings)?;
 
         let workload = self.workload.as_deref();
         if !manifests.is_empty() {
-            return manifest::resolve(&manifests, &files, files_before, workload, findings);
+            let environments = manifest::resolve(&manifests, &env_files, workload, findings)?;
+            return Ok(Read { env_files, environments });
         }
         if workload.is_some() {
             return Err(InputError::NoManifest);
         }
         let mut environment = Environment::default();
-        for file in files {
-            for (name, value, origin) in file.entries(None) {
-                environment.set(name.clone(), value, origin, findings);
+        for file in &env_files {
+            for (name, value, origin) in file.entries() {
+                environment.set(name, value, origin, findings);
             }
-            environment.referenced.extend(file.referenced);
+            environment.referenced.extend(file.referenced.iter().cloned());
         }
-        Ok(vec![environment])
+        Ok(Read { env_files, environments: vec![environment] })
     }
+}
+
+pub(super) struct Read {
+    pub(super) env_files: Vec<EnvFile>,
+    /// One for each workload of the manifests, or else one. It is never empty.
+    pub(super) environments: Vec<Environment>,
 }

@@ -55,8 +55,10 @@ impl Workload {
                 _ => with_redacted_urls(effective(self.config(), variable)),
             }
         };
+        let origin = self.environment.origin(name);
+        let source = origin.map_or("environment".to_owned(), ToString::to_string);
         let alias = if name == variable.name { String::new() } else { format!(", as {name}") };
-        Shown { value, source: self.environment.source(name) + &alias, is_set: true }
+        Shown { value, source: source + &alias, is_set: true }
     }
 }
 

@@ -1,5 +1,8 @@
 //! One process of a deployment, and what loading it found.
 
+mod loaded;
+mod review;
+
 use std::fmt;
 use std::sync::Arc;
 
@@ -7,12 +10,10 @@ use opengeni_config::input::Set;
 use opengeni_config::settings::EncryptionKey;
 use opengeni_config::{Config, Env};
 
-use crate::environment::Environment;
-use crate::findings::Findings;
-use crate::loaded::Loaded;
-use crate::origin::{Unseen, Value};
+pub(crate) use self::loaded::Loaded;
+pub(crate) use self::review::Review;
+use crate::environment::{Environment, Role, Value};
 use crate::release::ReleaseChoice;
-use crate::restate;
 
 /// A process of the deployment: a container of a manifest, or the one that env files describe.
 pub struct Workload {
@@ -28,9 +29,8 @@ impl Workload {
         environment: Environment,
         loaded: Arc<Loaded>,
         release_choice: ReleaseChoice,
-        findings: &mut Findings,
+        rejected: Set<String>,
     ) -> Self {
-        let rejected = restate::report(&loaded, &environment, findings);
         Self { environment, loaded, release_choice, rejected }
     }
 
@@ -44,14 +44,19 @@ impl Workload {
         self.environment.pod.as_ref()?.namespace.as_deref()
     }
 
-    /// Whether it accepts turns, as opposed to only running them. Env files describe both.
+    /// What it does with turns. Env files alone count as the API.
+    pub fn role(&self) -> Role {
+        self.environment.role()
+    }
+
+    /// Whether it accepts turns.
     pub fn is_api(&self) -> bool {
-        self.environment.pod.as_ref().is_none_or(|pod| pod.is_api)
+        self.role() == Role::Api
     }
 
     /// Its `app.kubernetes.io/version` label.
     pub fn chart_version(&self) -> Option<&str> {
-        self.environment.pod.as_ref()?.chart_version.as_ref().map(|(version, _)| version.as_str())
+        self.environment.pod.as_ref()?.chart_version.as_ref().map(|it| it.text.as_str())
     }
 
     /// What chose the release of its [configuration](Self::config).
@@ -71,7 +76,13 @@ impl Workload {
 
     /// Who sets `name`, if it is set to a value that is not to be seen.
     pub fn supplier(&self, name: &str) -> Option<&str> {
-        self.environment.unknown(name).map(|it| it.supplier.as_str())
+        Some(&self.environment.value(name)?.as_unseen()?.source)
+    }
+
+    /// A source that is not to be seen, and that sets `name` or may have the last word on it.
+    pub fn may_set(&self, name: &str) -> Option<&str> {
+        let open = self.environment.open_sources_for(name).last();
+        open.map(|source| source.name.as_str()).or(self.supplier(name))
     }
 
     /// A source that is not to be seen, and that may hold settings.
@@ -93,16 +104,6 @@ impl Workload {
     /// Whether the value of `name` is in error. Its text may be a secret in the wrong place.
     pub(crate) fn is_rejected(&self, name: &str) -> bool {
         self.rejected.contains(name) || self.environment.value(name) == Some(&Value::Unreadable)
-    }
-
-    /// How the value of `name` is made, if it is not to be seen. It can hold a secret.
-    pub(crate) fn recipe(&self, name: &str) -> Option<&str> {
-        self.environment.unknown(name).map(|it| it.recipe.as_str())
-    }
-
-    /// The unseen sources that may have the last word on `name`, in order.
-    pub(crate) fn unseen_for(&self, name: &str) -> impl Iterator<Item = &Unseen> {
-        self.environment.unseen_for(name)
     }
 
     pub(crate) fn encryption_key(&self) -> Option<&[u8; 32]> {

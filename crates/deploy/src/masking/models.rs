@@ -79,7 +79,8 @@ impl Workload {
         Some(Diagnostic::new(&UNSEEN_MODELS, [name], predicate))
     }
 
-    fn masks_registry_of(&self, provider: &Provider) -> bool {
+    /// Whether a provider is from a registry whose text must not be shown.
+    pub fn masks_registry_of(&self, provider: &Provider) -> bool {
         let may_be_declared = match provider.kind() {
             ProviderKind::ApiKey | ProviderKind::Anonymous | ProviderKind::CodexSubscription => {
                 true

@@ -1,0 +1,83 @@
+//! A variable's value, as far as the files show it.
+
+use std::fmt::Display;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+/// Many workloads can share one long text, so a hash covers no more of it than this.
+const HASHED_BYTES: usize = 1 << 10;
+
+#[derive(Clone, Eq, PartialEq)]
+pub(crate) enum Value {
+    /// Unlike two `Arc<str>`, two of these that share their text are equal without a look at it.
+    Text(Arc<String>),
+    Unseen(Arc<Unseen>),
+    /// Its line or reference is in error, and that has been reported.
+    Unreadable,
+}
+
+/// A value that the files do not show.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Unseen {
+    /// Where it comes from, for messages.
+    pub(crate) source: String,
+    pub(crate) identity: Identity,
+    /// What `$(NAME)` references put it together from, if they did. The text can hold a secret.
+    pub(crate) parts: Vec<Part>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Part {
+    Text(String),
+    Unseen(Identity),
+}
+
+/// A digest of how a value is produced. Within one namespace, equal identities give equal values
+/// for as long as nothing outside the files changes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Identity(u64);
+
+impl Identity {
+    pub(crate) fn of(ingredients: impl Hash) -> Self {
+        let mut hasher = DefaultHasher::new();
+        ingredients.hash(&mut hasher);
+        Self(hasher.finish())
+    }
+}
+
+impl Unseen {
+    pub(crate) fn new(source: impl Display, identity: Identity) -> Self {
+        Self { source: source.to_string(), identity, parts: Vec::new() }
+    }
+}
+
+impl Value {
+    pub(crate) fn of(text: impl Into<String>) -> Self {
+        Self::Text(Arc::new(text.into()))
+    }
+
+    pub(crate) fn unseen(source: impl Display, identity: Identity) -> Self {
+        Self::Unseen(Arc::new(Unseen::new(source, identity)))
+    }
+
+    /// What a text stands for, if SOPS encrypted it.
+    pub(crate) fn encrypted(text: &str) -> Option<Self> {
+        let is_encrypted = text.starts_with("ENC[AES256_GCM,data:") && text.ends_with(']');
+        is_encrypted.then(|| Self::unseen("a file that SOPS encrypted", Identity::of(text)))
+    }
+
+    pub(crate) fn text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    pub(crate) fn as_unseen(&self) -> Option<&Unseen> {
+        if let Self::Unseen(unseen) = self { Some(unseen) } else { None }
+    }
+}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.text().map(|text| &text.as_bytes()[..text.len().min(HASHED_BYTES)]).hash(hasher);
+        self.as_unseen().map(|unseen| unseen.identity).hash(hasher);
+    }
+}

@@ -1,0 +1,46 @@
+//! One distinct environment, loaded once for all the workloads that have it.
+
+use opengeni_config::input::Set;
+use opengeni_config::settings::{Kind, Swallowed, Variable};
+use opengeni_config::{Config, Diagnostic, Env, Release, Report};
+
+use crate::environment::Environment;
+
+pub(crate) struct Loaded {
+    pub(crate) id: usize,
+    pub(crate) env: Env,
+    pub(crate) config: Config,
+    /// With no text of a masked variable in them.
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) omitted: usize,
+    /// The variables that have another one's assignment in their value.
+    pub(crate) swallowing: Set<String>,
+}
+
+impl Loaded {
+    pub(crate) fn new(id: usize, environment: &Environment, mut env: Env) -> Self {
+        env.extend(environment.values().map(|(name, it)| (name, it.text().unwrap_or_default())));
+
+        // The libraries pass over a blank variable, and so would miss a misspelt key of a Secret.
+        let release = Release::from_env(&env).unwrap_or_default();
+        let mut named = env.clone();
+        for (name, value) in environment.values() {
+            let is_read = Variable::named(name).is_some_and(|it| it.is_in(release));
+            if value.as_unseen().is_some() && !is_read && name != Release::VARIABLE {
+                named.set(name, "unknown");
+            }
+        }
+        let mut report = Report::default();
+        let config = Config::read(&named, &mut report);
+
+        let is_document = |name| Variable::named(name).is_some_and(|it| it.kind == Kind::Json);
+        let swallowing: Set<_> = env
+            .iter()
+            .filter(|(name, text)| !is_document(name) && Swallowed::find(text).is_some())
+            .map(|(name, _)| name.to_owned())
+            .collect();
+        let is_masked = |name: &str| environment.is_masked(name) || swallowing.contains(name);
+        let diagnostics = report.diagnostics().iter().map(|it| it.masked(is_masked)).collect();
+        Self { id, config, diagnostics, omitted: report.omitted(), swallowing, env }
+    }
+}

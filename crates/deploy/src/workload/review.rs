@@ -1,0 +1,199 @@
+//! Holds what the libraries found in an environment against what is known of its files, so that
+//! each fault is one finding.
+
+use opengeni_config::catalog::codes::UNEXPANDED_KEY;
+use opengeni_config::codes::{
+    LATER_VARIABLE, QUOTED_VALUE, REMOVED_VARIABLE, SWALLOWED_ASSIGNMENT, UNFILLED_VALUE,
+    UNKNOWN_VARIABLE,
+};
+use opengeni_config::input::codes::INVALID_JSON;
+use opengeni_config::input::{Map, Role, Set};
+use opengeni_config::settings::Variable;
+use opengeni_config::settings::names::OPENGENI_MODEL_PROVIDERS_JSON as REGISTRY;
+use opengeni_config::{Diagnostic, Release, Severity};
+
+use super::Loaded;
+use crate::codes::UNKNOWN_VALUE;
+use crate::env_file::{EnvFile, LineWarning};
+use crate::environment::{self, Environment, Value, WrittenIn, names};
+use crate::findings::Findings;
+use crate::source::{EnvSyntax, Place};
+
+pub(crate) struct Review<'a> {
+    env_files: &'a [EnvFile],
+    /// The last warning of each line.
+    warnings: Map<&'a Place, &'a LineWarning>,
+    /// The lines whose warning another finding takes the place of.
+    explained: Set<&'a Place>,
+    findings: &'a mut Findings,
+}
+
+impl<'a> Review<'a> {
+    pub(crate) fn new(env_files: &'a [EnvFile], findings: &'a mut Findings) -> Self {
+        let warnings = env_files.iter().flat_map(|file| &file.warnings);
+        let warnings =
+            warnings.filter(|it| !it.name.is_empty()).map(|it| (&it.place, it)).collect();
+        Self { env_files, warnings, explained: Set::default(), findings }
+    }
+
+    /// Reports one workload's findings, and returns the variables whose own value is in error.
+    pub(crate) fn workload(&mut self, loaded: &Loaded, environment: &Environment) -> Set<String> {
+        for (name, _) in environment.values() {
+            let is_read = Variable::named(name).is_some()
+                || name == Release::VARIABLE
+                || loaded.config.catalog().reads_key_from(name);
+            if is_read && let Some(note) = unknown_value(name, environment) {
+                environment.flag(note, self.findings);
+            }
+        }
+        let mut rejected = Set::default();
+        for diagnostic in without_symptoms(&loaded.diagnostics) {
+            if is_echo(diagnostic, environment) || is_needless(diagnostic, environment) {
+                continue;
+            }
+            if let Some(note) = as_guess(diagnostic, environment) {
+                environment.flag(note, self.findings);
+                continue;
+            }
+            let is_error = diagnostic.severity() == Severity::Error;
+            let faulty = faulty(diagnostic)
+                .filter(|_| is_error || diagnostic.code() == &SWALLOWED_ASSIGNMENT);
+            rejected.extend(faulty.map(str::to_owned));
+
+            let mut hint = quoting_hint(diagnostic, environment).map(str::to_owned);
+            let origin = diagnostic.variables().first().and_then(|name| environment.origin(name));
+            if let Some(&warning) = origin.and_then(|it| self.warnings.get(&it.place)) {
+                // An error deep in a document may well be another fault than that of its line.
+                let cause =
+                    warning.cause.as_ref().filter(|_| is_error && diagnostic.path().is_empty());
+                // A lost line end is the one fault, whatever else its line looked like.
+                if cause.is_some() || faulty.is_some_and(|name| loaded.swallowing.contains(name)) {
+                    self.explained.insert(&warning.place);
+                }
+                hint = cause.cloned().or(hint);
+            }
+            let diagnostic = match hint {
+                Some(hint) => diagnostic.clone().with_hint(hint),
+                None => diagnostic.clone(),
+            };
+            environment.flag(diagnostic, self.findings);
+        }
+        self.findings.omit(loaded.omitted);
+        rejected
+    }
+
+    /// Adds the warnings about lines that nothing else has explained.
+    pub(crate) fn finish(self) {
+        for LineWarning { diagnostic, place, .. } in
+            self.env_files.iter().flat_map(|it| &it.warnings)
+        {
+            if !self.explained.contains(place) {
+                self.findings.add_at(diagnostic.clone(), place.clone(), None);
+            }
+        }
+    }
+}
+
+fn faulty(diagnostic: &Diagnostic) -> Option<&str> {
+    diagnostic.variables_in(Role::Faulty).next()
+}
+
+/// Quotes that were kept, or a template's `<nil>`, make a value wrong in other ways too. Its errors
+/// say enough, and if it has none, the warning that names the cause does.
+fn without_symptoms(all: &[Diagnostic]) -> impl Iterator<Item = &Diagnostic> {
+    let is_cause = |it: &Diagnostic| [&QUOTED_VALUE, &UNFILLED_VALUE].contains(&it.code());
+    let is_error = |it: &Diagnostic| it.severity() == Severity::Error;
+    let with_cause: Set<_> = all.iter().filter(|it| is_cause(it)).filter_map(faulty).collect();
+    let with_error: Set<_> = all.iter().filter(|it| is_error(it)).filter_map(faulty).collect();
+    all.iter().filter(move |it| match faulty(it) {
+        Some(name) if it.path().is_empty() && with_cause.contains(name) => {
+            if with_error.contains(name) { is_error(it) } else { is_cause(it) }
+        }
+        _ => true,
+    })
+}
+
+/// Whether a finding only follows from what the libraries could not know of the files.
+fn is_echo(diagnostic: &Diagnostic, environment: &Environment) -> bool {
+    let variables = diagnostic.variables();
+    if variables.iter().any(|name| environment.value(name) == Some(&Value::Unreadable)) {
+        return true;
+    }
+    let registry = environment.value(REGISTRY);
+    if diagnostic.code() == &UNKNOWN_VARIABLE {
+        let is_registry_unseen = registry.is_some_and(|it| it.text().is_none())
+            || environment.may_supply(REGISTRY).is_some();
+        // A provider's key is not nearly a setting.
+        let may_be_a_key = is_registry_unseen && diagnostic.suggestion().is_none();
+        return variables.iter().any(|name| {
+            environment.referenced.contains(name.as_str())
+                || (may_be_a_key && names::is_secret(name))
+        });
+    }
+    if diagnostic.code() == &UNEXPANDED_KEY {
+        // Reading the store has already warned that it expands nothing.
+        return environment.origin(REGISTRY).is_some_and(|it| it.store.is_some())
+            && registry.and_then(Value::text).is_some_and(names::has_pod_reference);
+    }
+    diagnostic.is_unmet() && environment.has_unreadable_source
+}
+
+/// An auxiliary workload must load the settings, but it needs few of the features that they set up.
+fn is_needless(diagnostic: &Diagnostic, environment: &Environment) -> bool {
+    environment.role() == environment::Role::Auxiliary
+        && diagnostic.severity() != Severity::Error
+        && diagnostic.is_unmet()
+}
+
+fn unknown_value(name: &str, environment: &Environment) -> Option<Diagnostic> {
+    let source = &environment.value(name)?.as_unseen()?.source;
+    Some(Diagnostic::new(&UNKNOWN_VALUE, [name], format!("is unknown: it comes from {source}")))
+}
+
+/// A finding is only a guess if it rests on a value that the manifest does not show.
+fn as_guess(diagnostic: &Diagnostic, environment: &Environment) -> Option<Diagnostic> {
+    if [&UNKNOWN_VARIABLE, &LATER_VARIABLE, &REMOVED_VARIABLE].contains(&diagnostic.code()) {
+        return None;
+    }
+    if let Some(note) = diagnostic.variables().iter().find_map(|it| unknown_value(it, environment))
+    {
+        return Some(note);
+    }
+    let links =
+        diagnostic.variables_in(Role::Faulty).filter(|it| environment.is_from_a_service(it));
+    let wanted: Vec<_> = diagnostic.variables_in(Role::Wanted).chain(links).collect();
+    let note = if wanted.is_empty() && diagnostic.is_unmet() {
+        let source = environment.unseen_source()?;
+        Diagnostic::unmet(
+            &UNKNOWN_VALUE,
+            [],
+            format!("a provider's key is unknown: {source} may supply it"),
+        )
+    } else {
+        let (name, source) =
+            wanted.iter().find_map(|&it| Some((it, environment.may_supply(it)?)))?;
+        Diagnostic::unmet(&UNKNOWN_VALUE, [name], format!("is unknown: {source} may supply it"))
+    };
+    Some(note.with_hint(format!("if it does not, {}", diagnostic.message())))
+}
+
+/// Only a shell removes quotes, so the usual advice to add them would corrupt any other value.
+fn quoting_hint(diagnostic: &Diagnostic, environment: &Environment) -> Option<&'static str> {
+    let name = faulty(diagnostic)?;
+    let is_quoted = environment.value(name)?.text()?.starts_with(['"', '\'']);
+    let is_refused = diagnostic.severity() == Severity::Error || diagnostic.code() == &QUOTED_VALUE;
+    let advises_quotes = diagnostic.code() == &INVALID_JSON && diagnostic.has_usual_hint();
+    match environment.origin(name)?.written_in {
+        WrittenIn::EnvFile(EnvSyntax::Shell) => None,
+        WrittenIn::EnvFile(EnvSyntax::Literal) if is_quoted && is_refused => Some(
+            "remove the quotes, which kubectl and docker keep; if a shell reads this file, pass `--env-syntax shell`",
+        ),
+        _ if !advises_quotes => None,
+        WrittenIn::Manifest if is_quoted => {
+            Some("remove the quotes that are inside the YAML string")
+        }
+        _ => Some(
+            "use double quotes in the JSON and no trailing commas, and put no quotes around it",
+        ),
+    }
+}
