@@ -5,8 +5,12 @@ pub(crate) use opengeni_deploy::codes::NOTHING_CHECKED;
 pub(crate) use opengeni_usage_log::codes::UNKNOWN_MODEL;
 
 opengeni_config::input::codes! {
-    /// A row is neither a turn execution policy nor metadata that holds one.
-    MALFORMED_POLICY = Error("malformed-policy", "export the stored JSON unchanged, one turn to a line");
+    /// A row is not a turn, a turn's metadata or a turn execution policy.
+    MALFORMED_POLICY = Error("malformed-policy", "export whole rows of `session_turns`, with their JSON unchanged");
+
+    /// A turn's row has another model, effort or speed than its policy, or names its model by an
+    /// alias that is gone. The worker fails such a turn.
+    TURN_MISMATCH = Error("turn-mismatch", "if the row names its model by an alias, keep the alias until its turns have ended");
 
     /// A turn asked for its model by an alias that is gone, or that now stands for another model.
     REQUESTED_MODEL_MISMATCH = Error("requested-model-mismatch", "keep the alias until its turns have ended");

@@ -1,11 +1,15 @@
 //! Loads the deployment that the options name.
 
-use opengeni_config::catalog::Latency;
+use opengeni_config::catalog::{DigestInput, Latency};
 use opengeni_config::input::Keyword;
 use opengeni_config::input::text::{near_miss, quote};
+use opengeni_config::settings::Variable;
+use opengeni_config::settings::names::*;
 use opengeni_config::{Diagnostic, Env, Release, Severity};
-use opengeni_deploy::codes::UNKNOWN_CHART;
-use opengeni_deploy::{Deployment, Workload};
+use opengeni_deploy::codes::{UNKNOWN_CHART, UNUSED_ENV_FILE};
+use opengeni_deploy::diff::codes::UNSEEN_MODELS;
+use opengeni_deploy::{Deployment, Finding, Role, Workload};
+use serde_json::json;
 
 use crate::options::Options;
 use crate::output::{Format, Output, note};
@@ -49,7 +53,9 @@ pub(crate) fn known_release(deployment: &Deployment) -> Result<Release, Fault> {
 pub(crate) enum Scope {
     /// It describes one workload, and says which.
     Workload,
-    /// It passes for the whole deployment, so every worker must agree with the API.
+    /// It gives the deployment's prices, so those must be known, and be the same for every workload.
+    Prices,
+    /// As `Prices`, for all that enters a digest.
     Deployment,
 }
 
@@ -66,18 +72,61 @@ pub(crate) fn with_workload(
         report::findings(&deployment, false, if out.is_json() { out } else { &mut stderr })?;
         return Ok(Verdict::Faulty);
     }
-    if scope == Scope::Deployment && deployment.disagrees_on_models() {
+    if scope != Scope::Workload && deployment.disagrees_on_models() {
         let message = "the API and a worker have different models or prices, as `opengeni-config check` shows; pick one with --workload";
         return Err(Fault::of(message).into());
     }
+    let unseen = unseen_inputs(scope, &deployment);
+    if let Some(error) = unseen.iter().find(|it| scope != Scope::Workload && !options.allows(it)) {
+        let finding = Finding::from(error.clone());
+        if out.is_json() {
+            let release = deployment.first().config().release().as_str();
+            out.json(&json!({"ok": false, "release": release, "diagnostics": [finding]}))?;
+        } else {
+            report::finding(&finding, &mut Output::stderr());
+        }
+        return Ok(Verdict::Faulty);
+    }
     mention_the_rest(&deployment);
-    if let Some(source) = deployment.first().unseen_source() {
-        note!(
-            "{source} is not in the manifests, and is taken to change no model or price; \
-             pass its values with --env-file to be sure"
-        );
+    if let Some(first) = unseen.first() {
+        note!("{}; this answer is from what can be seen", first.message());
     }
     command(deployment.first(), out)
+}
+
+/// An error for each variable that the answer rests on, and that an unseen source may set.
+fn unseen_inputs(scope: Scope, deployment: &Deployment) -> Vec<Diagnostic> {
+    let (subject, mut names) = if scope == Scope::Prices {
+        (
+            "prices",
+            vec![Release::VARIABLE, OPENGENI_MODEL_PRICING_JSON, OPENGENI_MODEL_PROVIDERS_JSON],
+        )
+    } else {
+        let inputs = DigestInput::ALL.iter().filter(|input| !input.only_if_set);
+        ("models", inputs.map(|input| input.variable).collect())
+    };
+    for variable in names.clone().into_iter().filter_map(Variable::named) {
+        names.extend(variable.fallbacks);
+    }
+
+    let mut errors = Vec::new();
+    for name in names {
+        let mut workloads = deployment.workloads().iter().filter(|it| it.role() != Role::Auxiliary);
+        let origin = workloads.find_map(|workload| match workload.supplier(name) {
+            Some(source) => Some(format!("comes from {source}")),
+            // OpenGeni does not read this variable, so a Secret is not suspected of holding it.
+            None if name == Release::VARIABLE => None,
+            None => workload.may_set(name).map(|source| format!("may be set by {source}")),
+        });
+        if let Some(origin) = origin {
+            let predicate = format!("{origin}, so the {subject} are not known");
+            errors.push(Diagnostic::new(&UNSEEN_MODELS, [name], predicate).with_hint(
+                "pass the missing values with --env-file; if you know that they change no model \
+                 or price, pass `--allow unseen-models`",
+            ));
+        }
+    }
+    errors
 }
 
 /// Says on standard error what a command that prints one workload's results leaves out.
@@ -86,6 +135,9 @@ pub(crate) fn mention_the_rest(deployment: &Deployment) {
         note!("this is {name}; --workload picks another");
     }
     mention_unknown_chart(deployment);
+    for warning in deployment.findings().diagnostics().filter(|it| it.code() == &UNUSED_ENV_FILE) {
+        note!("{}", warning.message());
+    }
     if !deployment.findings().is_empty() {
         note!("`opengeni-config check` reports {}", report::summary(deployment.findings()));
     }

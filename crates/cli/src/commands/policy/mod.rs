@@ -1,30 +1,21 @@
-//! Makes the policy that is stored with a turn, or verifies stored ones.
+//! Makes the policy that is stored with a turn, or verifies stored turns.
 
+mod row;
 mod tally;
+mod verify;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::ensure;
-use opengeni_config::Release;
-use opengeni_config::catalog::Catalog;
-use opengeni_config::contracts::codes::OTHER_RELEASE;
-use opengeni_config::contracts::{
-    Latency, MalformedPolicy, ModelSource, ReasoningEffort, Source, TurnExecutionPolicyV1, Word,
-};
-use opengeni_config::input::codes::NOT_UTF8;
-use opengeni_config::input::text::quote;
-use opengeni_config::policy::{self, PolicyError, Request, TurnRow, metadata};
-use opengeni_deploy::{Workload, how_to_choose};
-use serde::Deserialize;
-use serde_json::value::RawValue;
+use opengeni_config::contracts::{Latency, ModelSource, ReasoningEffort, Source, Word};
+use opengeni_config::policy::{self, PolicyError, Request};
+use opengeni_deploy::Workload;
 
-use self::tally::{BadRow, Tally};
-use crate::load::{ensure_latency, ensure_seen, mention_release, unknown_model};
+use crate::load::{ensure_latency, mention_release, unknown_model};
 use crate::options::{Options, keyword};
 use crate::output::{Output, escape_in_json, list, say};
 use crate::report::other_release;
 use crate::verdict::{Fault, Verdict};
-use crate::{codes, files, rows};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -39,9 +30,9 @@ pub(crate) enum Command {
         #[arg(long, value_name = "MODE", value_parser = keyword::<Latency>())]
         latency: Option<Latency>,
     },
-    /// Check that stored policies would still run
+    /// Check that stored turns would still run
     Verify {
-        /// JSON Lines: each row a policy, or turn metadata that holds one
+        /// Rows of session_turns as JSON Lines, a JSON array or CSV; or their metadata, or their policies
         #[arg(default_value = "-")]
         file: PathBuf,
     },
@@ -68,12 +59,11 @@ pub(crate) fn run(
             }
             resolve(request, workload, out)
         }
-        Command::Verify { file } => verify(file, workload, options, out),
+        Command::Verify { file } => verify::run(file, config.catalog(), options, out),
     }
 }
 
 fn resolve(request: Request<'_>, workload: &Workload, out: &mut Output) -> anyhow::Result<Verdict> {
-    ensure_seen(workload.unseen_models())?;
     let catalog = workload.config().catalog().for_turns();
     let release = catalog.release();
     let model = catalog.get(request.model).ok_or_else(|| unknown_model(workload, request.model))?;
@@ -86,12 +76,8 @@ fn resolve(request: Request<'_>, workload: &Workload, out: &mut Output) -> anyho
 
     let (effort, latency) = (request.reasoning_effort, request.latency.mode);
     if !release.has(effort) {
-        return Err(Fault::of(other_release(
-            &format!("the effort `{effort}`"),
-            effort.since(),
-            release,
-        ))
-        .into());
+        let subject = format!("the effort `{effort}`");
+        return Err(Fault::of(other_release(&subject, effort.since(), release)).into());
     }
     ensure_latency(latency, release)?;
     let policy = policy::resolve(catalog, request).map_err(|error| {
@@ -105,93 +91,4 @@ fn resolve(request: Request<'_>, workload: &Workload, out: &mut Output) -> anyho
     mention_release(workload, out);
     say!(out, "{}", escape_in_json(&serde_json::to_string(&policy)?, |_| false));
     Ok(Verdict::Sound)
-}
-
-fn verify(
-    path: &Path,
-    workload: &Workload,
-    options: &Options,
-    out: &mut Output,
-) -> anyhow::Result<Verdict> {
-    let (catalog, mut tally) = (workload.config().catalog(), Tally::default());
-    tally.diagnostics.extend(workload.unseen_models().map(Into::into));
-    rows::each(path, |line, row| {
-        tally.add(line, verify_row(row, catalog));
-        Ok(())
-    })?;
-    if tally.passed + tally.failed == 0 {
-        tally.diagnostics.extend(options.nothing_checked("the file has no policies"));
-    }
-    tally.ok = tally.failed == 0 && tally.diagnostics.is_empty();
-    if out.is_json() {
-        out.json(&tally)?;
-    } else {
-        tally.print(&files::name(path), catalog.release(), out);
-    }
-    Ok(Verdict::of(tally.ok))
-}
-
-fn verify_row(row: &[u8], catalog: &Catalog) -> Result<(), BadRow> {
-    let text = str::from_utf8(row).map_err(|_| {
-        BadRow::without_hint(&NOT_UTF8, "the row is not UTF-8; save the file as UTF-8")
-    })?;
-    let policy = read_policy(text).map_err(|error| BadRow::new(&codes::MALFORMED_POLICY, error))?;
-    let row = TurnRow {
-        model: &policy.product_model_id,
-        reasoning_effort: policy.reasoning_effort,
-        latency: policy.latency_mode(),
-    };
-    let outcome = policy::verify(catalog, &policy, row);
-    outcome.map(drop).map_err(|error| refusal(&policy, &error, catalog.release()))
-}
-
-fn read_policy(row: &str) -> Result<TurnExecutionPolicyV1, MalformedPolicy> {
-    #[derive(Deserialize)]
-    #[serde(rename_all = "camelCase")]
-    struct Metadata<'a> {
-        #[serde(borrow)]
-        turn_execution_policy_v1: &'a RawValue,
-    }
-
-    let wrapped = row
-        .contains(metadata::KEY)
-        .then(|| serde_json::from_str::<Metadata<'_>>(row).ok())
-        .flatten();
-    TurnExecutionPolicyV1::from_json(
-        wrapped.map_or(row, |metadata| metadata.turn_execution_policy_v1.get()),
-    )
-}
-
-fn refusal(policy: &TurnExecutionPolicyV1, error: &PolicyError, release: Release) -> BadRow {
-    match error {
-        PolicyError::Drift(drift) => {
-            let mut row = match drift.accepted_under {
-                Some(earlier) => BadRow::without_hint(
-                    &codes::DEFINITION_DRIFT,
-                    format!(
-                        "the policy for {} has no `latencyMode`, so release {earlier} wrote it, and \
-                     every digest differs under {release}; {}",
-                        quote(&drift.model),
-                        how_to_choose(earlier)
-                    ),
-                ),
-                None => BadRow::new(&codes::DEFINITION_DRIFT, error),
-            };
-            row.fields = drift.keys();
-            row
-        }
-        PolicyError::OtherRelease(other) => {
-            let key = format!("the policy's `{}`", other.key);
-            BadRow::without_hint(&OTHER_RELEASE, other_release(&key, other.since, other.in_use))
-        }
-        PolicyError::LatencyNotRunnable { .. } => BadRow::new(&codes::LATENCY_NOT_RUNNABLE, error),
-        PolicyError::RequestedModelMismatch(_) => {
-            BadRow::new(&codes::REQUESTED_MODEL_MISMATCH, error)
-        }
-        // The row is the policy's own, so a mismatch too means that no model has its id.
-        _ => {
-            let model = quote(&policy.product_model_id);
-            BadRow::new(&codes::UNKNOWN_MODEL, format!("{model} is no longer the id of a model"))
-        }
-    }
 }

@@ -8,8 +8,8 @@ use serde::Serialize;
 
 use crate::options::Options;
 use crate::output::{Output, count, say, thousands};
+use crate::report;
 use crate::verdict::Verdict;
-use crate::{load, report};
 
 #[derive(Serialize)]
 struct Answer<'a> {
@@ -25,7 +25,6 @@ pub(super) fn run(
     options: &Options,
     out: &mut Output,
 ) -> anyhow::Result<Verdict> {
-    load::ensure_seen(workload.unseen_models())?;
     let config = workload.config();
     let mut audit = source.audit(config.catalog());
     let unmatched = audit.unmatched.iter_mut().map(|it| &mut it.model);
