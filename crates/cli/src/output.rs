@@ -7,6 +7,7 @@ use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, Table, presets};
 use opengeni_config::Severity;
+pub(crate) use opengeni_config::input::text::thousands;
 use opengeni_config::input::text::{escape, is_steering};
 use serde::Serialize;
 use serde_json::Value;
@@ -167,14 +168,6 @@ pub(crate) fn escape_in_json(json: &str, also: impl Fn(char) -> bool) -> String 
         }
     }
     escaped
-}
-
-/// `1234567` as `1,234,567`.
-pub(crate) fn thousands(number: u64) -> String {
-    match number / 1_000 {
-        0 => number.to_string(),
-        rest => format!("{},{:03}", thousands(rest), number % 1_000),
-    }
 }
 
 /// `1250` basis points as `12.5%`.

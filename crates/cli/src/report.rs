@@ -2,7 +2,7 @@
 
 use opengeni_config::input::text::escape;
 use opengeni_config::{Release, Severity};
-use opengeni_deploy::codes::UNKNOWN_VALUE;
+use opengeni_deploy::codes::{API_DISAGREES, UNKNOWN_VALUE};
 use opengeni_deploy::{Deployment, Finding, Findings, ReleaseChoice, Workload, how_to_choose};
 use serde::Serialize;
 
@@ -43,6 +43,9 @@ pub(crate) fn findings(
         }
         (true, _) => "The configuration loads",
         (false, false) => "The configuration loads, but warnings are denied",
+        (false, true) if diagnostics[0].diagnostic().code() == &API_DISAGREES => {
+            "The configuration is not proved to agree with the API"
+        }
         (false, true) => "The configuration does not load",
     };
     let mut releases: Vec<_> = deployment.workloads().iter().map(release).collect();

@@ -59,6 +59,10 @@ opengeni_config::input::codes! {
     /// digests.
     UNKNOWN_CHART = Warning("unknown-chart", "deploy a chart that is followed, or name the release with OPENGENI_CONFIG_RELEASE or --release");
 
+    /// `check --against` found a model of the running API that the configuration lacks, defines
+    /// otherwise or cannot compare. A worker with this configuration would fail that model's turns.
+    API_DISAGREES = Error("api-disagrees", "give it the API's model, price and context settings; `opengeni-config models ID` shows its own");
+
     /// Two workloads define a model differently, so a turn that one accepts fails on the other, or
     /// they have different encryption keys.
     WORKLOADS_DISAGREE = Warning("workloads-disagree", "give the API and every worker the same model, price and context settings");

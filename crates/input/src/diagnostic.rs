@@ -198,14 +198,6 @@ impl Diagnostic {
         self.with_hint(format!("did you mean {name}?"))
     }
 
-    /// Rewrites the predicate and the hint, as when a name in them must be masked.
-    #[must_use]
-    pub fn map_text(mut self, rewrite: impl Fn(&str) -> String) -> Self {
-        self.0.hint = Some(rewrite(self.hint()).into());
-        self.0.predicate = rewrite(self.0.predicate.as_str()).into();
-        self
-    }
-
     /// Replaces the code's usual hint.
     #[must_use]
     pub fn with_hint(mut self, hint: impl Into<Cow<'static, str>>) -> Self {

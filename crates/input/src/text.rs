@@ -42,6 +42,14 @@ pub(crate) fn readable(id: &str) -> String {
     }
 }
 
+/// `1234567` as `1,234,567`.
+pub fn thousands(number: u64) -> String {
+    match number / 1_000 {
+        0 => number.to_string(),
+        rest => format!("{},{:03}", thousands(rest), number % 1_000),
+    }
+}
+
 /// Whether `name` is letters, digits and `_`, and starts with no digit.
 pub fn is_identifier(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit())

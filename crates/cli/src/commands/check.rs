@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use opengeni_config::input::text::escape;
 use opengeni_config::{Release, Severity};
 use opengeni_deploy::{Findings, ReleaseChoice};
@@ -5,7 +7,7 @@ use opengeni_deploy::{Findings, ReleaseChoice};
 use crate::options::{FileArguments, Options};
 use crate::output::{Output, say};
 use crate::verdict::Verdict;
-use crate::{load, report};
+use crate::{files, load, report};
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
@@ -14,11 +16,17 @@ pub(crate) struct Args {
     /// Exit 1 on a warning too
     #[arg(long)]
     deny_warnings: bool,
+    /// Compare the models with a saved reply of the API's /v1/config/client, or standard input for `-`
+    #[arg(long, value_name = "FILE")]
+    against: Option<PathBuf>,
 }
 
 pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::Result<Verdict> {
     let mut deployment = load::deployment(options)?;
     deployment.require_variables();
+    if let Some(path) = &args.against {
+        deployment.check_against(&files::source(path)?)?;
+    }
     let findings = deployment.findings();
     // A finding past the limit may be a warning that `--allow` does not cover.
     let has_warnings = findings.count(Severity::Warning) + findings.omitted() > 0;
@@ -26,6 +34,9 @@ pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::R
     let ok = !findings.has_errors() && !is_denied;
     report::findings(&deployment, ok, out)?;
 
+    if args.against.is_some() && !findings.has_errors() && !out.is_json() {
+        say!(out, "It has every model that the API lists, with the same digest.");
+    }
     if is_denied && !findings.has_errors() && !out.is_json() {
         mention_allow(findings, out);
     }

@@ -1,5 +1,6 @@
 //! Lists the models of a deployment, or describes one.
 
+use opengeni_config::Secret;
 use opengeni_config::catalog::{Latency, Model, Tariff};
 use opengeni_config::contracts::Capabilities;
 use opengeni_config::input::text::escape;
@@ -124,6 +125,13 @@ fn describe(model: &Model, workload: &Workload, out: &mut Output) {
     let show = |name| workload.show_name(model, name).to_owned();
     let base_url = workload.show_base_url(provider);
     let (input, output) = (&capabilities.input_modalities, &capabilities.output_modalities);
+    // A name can be a secret that was pasted in the wrong place.
+    let fields_of = |names: Vec<&str>| {
+        if workload.masks_registry_of(provider) && !names.is_empty() {
+            return Secret::MASK.to_owned();
+        }
+        or_none(list(names.into_iter().map(show_text)))
+    };
     let speeds = || or_none(list(model.latency_modes().map(|mode| speed(model, mode))));
 
     out.heading(&show(model.id()));
@@ -135,8 +143,8 @@ fn describe(model: &Model, workload: &Workload, out: &mut Output) {
         ("upstream id", Some(show(model.upstream_id()))),
         ("gateway route", model.gateway_route().map(|route| route.only.join(", then "))),
         ("base URL", base_url.or_else(|| Some("the provider's own".to_owned()))),
-        ("headers", Some(or_none(list(provider.headers().map(|(name, _)| name))))),
-        ("query", Some(or_none(list(provider.query().map(|(name, _)| show_text(name)))))),
+        ("headers", Some(fields_of(provider.headers().map(|(name, _)| name).collect()))),
+        ("query", Some(fields_of(provider.query().map(|(name, _)| name).collect()))),
         ("credential", Some(format!("{} ({})", credential.kind(), credential.mechanism()))),
         (
             "billing",

@@ -1,5 +1,6 @@
 //! Loads each environment that the inputs describe.
 
+mod against;
 mod inputs;
 
 use std::fmt;
