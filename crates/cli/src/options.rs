@@ -7,6 +7,7 @@ use clap::{ArgMatches, FromArgMatches};
 use opengeni_config::input::Keyword;
 use opengeni_config::input::text::{near_miss, quote};
 use opengeni_config::{Diagnostic, Release, Severity};
+use opengeni_deploy::diff::codes::UNSEEN_MODELS;
 use opengeni_deploy::{Allowance, EnvSyntax, Finding, Input, Inputs};
 
 use crate::codes::{self, NOTHING_CHECKED};
@@ -20,7 +21,7 @@ pub(crate) struct Flags {
     /// How to report: text or json; `check` also has github, and `cost` has csv [default: text]
     #[arg(long, value_enum, hide_possible_values = true, display_order = 100)]
     format: Option<Format>,
-    /// Silence a warning, a note or `nothing-checked`, or only one about that variable
+    /// Silence a warning, a note, `nothing-checked` or `unseen-models`, or only one about that variable
     #[arg(long, value_name = "CODE[:VARIABLE]", value_parser = allowance, display_order = 101)]
     allow: Vec<Allowance>,
     /// Read a .env file; a later one wins. With a manifest, it stands in for a Secret that is not in it
@@ -149,7 +150,7 @@ fn allowance(text: &str) -> Result<Allowance, String> {
         };
         return Err(format!("there is no code {}; {help}", quote(name)));
     };
-    if code.severity == Severity::Error && code != &NOTHING_CHECKED {
+    if code.severity == Severity::Error && ![&NOTHING_CHECKED, &UNSEEN_MODELS].contains(&code) {
         return Err(format!("{name} is an error, and an error cannot be allowed"));
     }
     if variable == Some("") {

@@ -68,7 +68,7 @@ impl Command {
             Self::Models(args) => {
                 with_workload(Scope::Workload, options, out, |it, out| models::run(&args, it, out))
             }
-            Self::Cost(args) => with_workload(Scope::Deployment, options, out, |it, out| {
+            Self::Cost(args) => with_workload(Scope::Prices, options, out, |it, out| {
                 cost::run(&args, it, options, out)
             }),
             Self::Policy(command) => with_workload(Scope::Deployment, options, out, |it, out| {

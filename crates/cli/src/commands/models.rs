@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::load::{mention_release, unknown_model};
-use crate::output::{Output, list, note, percent, say, thousands};
+use crate::output::{Output, list, percent, say, thousands};
 use crate::verdict::Verdict;
 
 const PRICE_UNIT: &str = "Prices are in dollars per million tokens, before the margin.";
@@ -34,9 +34,6 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args, workload: &Workload, out: &mut Output) -> anyhow::Result<Verdict> {
     let catalog = workload.config().catalog().for_turns();
     mention_release(workload, out);
-    if let Some(unseen) = workload.unseen_models() {
-        note!("{}; {}", unseen.message(), unseen.hint());
-    }
     let model =
         args.id.as_deref().map(|id| catalog.get(id).ok_or_else(|| unknown_model(workload, id)));
     match (model.transpose()?, out.is_json()) {

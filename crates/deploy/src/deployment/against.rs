@@ -24,7 +24,11 @@ impl Deployment {
             return Ok(());
         }
         let mut by_environment = HashMap::new();
-        for workload in self.workloads.iter().filter(|it| it.role() != Role::Auxiliary) {
+        // One that handles no turn needs no model, unless it was picked alone.
+        let is_compared = |it: &&Workload| {
+            it.role() != Role::Auxiliary || self.workloads[0].role() == Role::Auxiliary
+        };
+        for workload in self.workloads.iter().filter(is_compared) {
             let errors = match by_environment.entry(workload.environment_id()) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(new) => new.insert(disagreements(workload, reply)?),
