@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { type Case, record } from "./reference";
 
-if (process.env.OPENGENI_SOURCE) await import("./worker");
+if (process.env.OPENGENI_SOURCE) await import("./stream");
 
 for (const line of readFileSync(0, "utf8").split("\n").filter(Boolean)) {
   const input: Case = JSON.parse(line);

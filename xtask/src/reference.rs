@@ -13,8 +13,9 @@ use tempfile::TempDir;
 
 use crate::case::{self, Case};
 
-/// The operations that `worker.ts` defines.
-const WORKER_OPS: [&str; 4] = ["charge", "compactionThreshold", "clientModels", "mcpServerUrls"];
+/// The operations that `worker.ts` and `stream.ts` define.
+const WORKER_OPS: [&str; 6] =
+    ["charge", "compactionThreshold", "clientModels", "mcpServerUrls", "stream", "turn"];
 
 pub(crate) struct Reference {
     bun: PathBuf,

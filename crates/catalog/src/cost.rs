@@ -1,9 +1,9 @@
 //! What a call to a model costs.
 
 use opengeni_contracts::{Latency, Metering};
-use opengeni_pricing::{Cost, CostError, GatewayBill, Reply, Schedule, Usage};
+use opengeni_pricing::{Cost, CostError, GatewayBill, Schedule, Usage};
 
-use crate::{Catalog, Model, ProviderKind};
+use crate::{Model, ProviderKind};
 
 /// How a model's calls are paid for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,44 +26,40 @@ impl Model {
         }
     }
 
-    /// What OpenGeni debits for one `reply`, where it debits at all. It is `None` if the reply has
-    /// no usage, and zero for a model that is paid for elsewhere.
-    #[inline]
-    pub fn cost(&self, reply: &Reply, latency: Latency) -> Result<Option<Cost>, CostError> {
-        let Some(usage) = reply.usage(self.release()) else { return Ok(None) };
-        match (self.tariff(), self.gateway_bill(reply)?) {
-            (Tariff::Priced(schedule), Some(bill)) => {
-                schedule.reported_cost(bill.cost, reply.input_tokens()).map(Some)
-            }
-            _ => self.estimate(usage, latency).map(Some),
-        }
-    }
-
-    /// What `usage` costs at this model's rates. Unlike a reply's, its counts are taken as they are.
+    /// What OpenGeni would debit for `usage` at `latency`. It is zero for a model that is paid for
+    /// elsewhere. To charge a turn, use `opengeni-policy`.
+    ///
+    /// ```
+    /// use opengeni_catalog::{Catalog, Env, Latency, Tokens};
+    ///
+    /// let catalog = Catalog::load(&Env::default())?;
+    /// let usage = Tokens { input: 12_000, cached: 0, output: 500 }.into();
+    /// let cost = catalog.get("gpt-5.6-sol").unwrap().estimate(&usage, Latency::Standard)?;
+    /// assert_eq!(cost.total().to_string(), "$0.09375");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     #[inline]
     pub fn estimate(&self, usage: &Usage, latency: Latency) -> Result<Cost, CostError> {
-        match self.tariff() {
-            Tariff::External => Ok(Cost::default()),
-            Tariff::Unpriced => Err(CostError::MissingPricing(self.id().to_string())),
-            Tariff::Priced(schedule) => self.at_latency(schedule.cost(usage)?, latency),
+        let schedule = match self.tariff() {
+            Tariff::External => return Ok(Cost::default()),
+            Tariff::Unpriced => return Err(CostError::MissingPricing(self.id().to_string())),
+            Tariff::Priced(schedule) => schedule,
+        };
+        if let Some(bill) = self.gateway_bill(usage) {
+            let approved = self.gateway_route().map(|route| route.only).unwrap_or_default();
+            if !approved.contains(&bill.provider.as_str()) {
+                return Err(CostError::UnapprovedRoute(bill.provider.clone()));
+            }
+            let input = usage.requests().iter().map(|request| request.input).sum();
+            return schedule.reported_cost(bill.cost, input);
         }
+        schedule.cost(usage)?.at_multiplier(self.multiplier_bps(latency))
     }
 
-    /// The bill that takes the place of this model's rates. Only the managed gateway is believed,
-    /// and only if it kept to the model's route.
+    /// The bill in `usage` that takes the place of this model's rates. Only the managed gateway's does.
     #[inline]
-    pub fn gateway_bill<'a>(&self, reply: &'a Reply) -> Result<Option<&'a GatewayBill>, CostError> {
-        let bill =
-            reply.gateway_bill().filter(|_| self.provider().kind() == ProviderKind::ManagedGateway);
-        let is_approved = |bill: &GatewayBill| {
-            self.gateway_route().is_some_and(|route| route.only.contains(&bill.provider.as_str()))
-        };
-        match bill {
-            Some(bill) if !is_approved(bill) => {
-                Err(CostError::UnapprovedRoute(bill.provider.clone()))
-            }
-            bill => Ok(bill),
-        }
+    pub fn gateway_bill<'a>(&self, usage: &'a Usage) -> Option<&'a GatewayBill> {
+        usage.gateway_bill().filter(|_| self.provider().kind() == ProviderKind::ManagedGateway)
     }
 
     /// What a charge at `latency` is multiplied by, in basis points. No multiplier applies to the
@@ -74,24 +70,5 @@ impl Model {
             return None;
         }
         self.capabilities().runnable_mode(latency)?.billing_multiplier_bps
-    }
-
-    #[inline]
-    pub(crate) fn at_latency(&self, cost: Cost, latency: Latency) -> Result<Cost, CostError> {
-        match self.multiplier_bps(latency) {
-            Some(multiplier_bps) => cost.at_multiplier(multiplier_bps),
-            None => Ok(cost),
-        }
-    }
-}
-
-impl Catalog {
-    /// Prices `usage` as [`PriceList::cost`] does, and then at the model's multiplier for `latency`.
-    pub fn cost(&self, model: &str, usage: &Usage, latency: Latency) -> Result<Cost, CostError> {
-        let cost = self.prices().cost(model, usage)?;
-        match self.for_turns().get(model) {
-            Some(model) => model.at_latency(cost, latency),
-            None => Ok(cost),
-        }
     }
 }

@@ -39,7 +39,8 @@ pub use opengeni_contracts::{
 };
 pub use opengeni_input::{Code, Diagnostic, Env, Keyword, Report, Secret, UnknownKeyword, UrlText};
 pub use opengeni_pricing::{
-    Cost, CostError, GatewayBill, Micros, PriceList, Reply, Resolution, Schedule, Usage, VideoRates,
+    Cost, CostError, GatewayBill, Micros, PriceList, Reply, Resolution, Schedule, Tokens, Usage,
+    VideoRates,
 };
 pub use opengeni_settings::Settings;
 pub use provider::{Provider, ProviderKind, service_tier};

@@ -18,15 +18,13 @@ pub enum Breakage {
 /// The models of `old` whose accepted turns would not all verify under `new`.
 ///
 /// ```
-/// use opengeni_catalog::Catalog;
-/// use opengeni_policy::{Breakage, breakages};
-/// use opengeni_settings::Env;
+/// use opengeni_policy::{Breakage, Catalog, Env, breakages};
 ///
 /// let old = Catalog::load(&Env::default())?;
 /// let new = Catalog::load(&Env::from_iter([("OPENGENI_OPENAI_ALLOWED_MODELS", "gpt-5.6-luna")]))?;
 /// let broken: Vec<_> = breakages(&old, &new).map(|(model, why)| (model.id().as_str(), why)).collect();
 /// assert_eq!(broken, [("gpt-5.6-terra", Breakage::Removed)]);
-/// # Ok::<(), opengeni_settings::Report>(())
+/// # Ok::<(), opengeni_policy::Report>(())
 /// ```
 pub fn breakages<'a>(
     old: &'a Catalog,

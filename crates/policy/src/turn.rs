@@ -1,53 +1,44 @@
-use opengeni_catalog::{ContextLimits, Model, Provider, Tariff, service_tier};
+use opengeni_catalog::{Catalog, Connection, ContextLimits, Model, Provider, service_tier};
 use opengeni_contracts::{Latency, ReasoningEffort};
-use opengeni_pricing::{Cost, CostError, Micros, Reply};
-use serde::{Deserialize, Serialize};
+use opengeni_pricing::Schedule;
 
-/// A turn whose policy has been verified. It borrows nothing, and a clone is one reference count.
+use crate::release::Worker;
+
+/// A turn whose policy has been verified. It borrows nothing, and a clone allocates nothing.
+/// [`meter`](Self::meter) charges its calls.
 #[derive(Clone, Debug)]
 pub struct Turn {
     pub(crate) model: Model,
     pub(crate) reasoning_effort: ReasoningEffort,
     pub(crate) latency: Latency,
     pub(crate) debits_credits: bool,
+    pub(crate) api_price: Option<ApiPrice>,
 }
 
-/// What to record for one reply.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "camelCase", deny_unknown_fields)]
-#[must_use]
-pub enum Charge {
-    /// The reply does not say what it used, so there is nothing to record. The worker completes the
-    /// turn all the same. A Chat Completions stream has usage only with `stream_options.include_usage`.
-    NoUsage,
-    /// It was paid for outside OpenGeni. It costs nothing and counts towards no cap.
-    External,
-    /// Its tokens count towards caps, but the deployment debits no credits.
-    Counted {
-        /// Input and output.
-        tokens: u64,
-    },
-    /// Its tokens count, and its cost is debited.
-    Debited {
-        /// Input and output.
-        tokens: u64,
-        /// What to debit, itemised.
-        cost: Cost,
-    },
+/// The price of a Codex subscription's model at OpenAI's API. It is never charged, and the worker
+/// records it as the provider's cost.
+#[derive(Clone, Debug)]
+pub(crate) struct ApiPrice {
+    pub(crate) schedule: Schedule,
+    /// At the turn's speed.
+    pub(crate) multiplier_bps: Option<u64>,
 }
 
-impl Charge {
-    /// The tokens to count towards caps.
-    pub fn tokens(&self) -> u64 {
-        match self {
-            Self::NoUsage | Self::External => 0,
-            Self::Counted { tokens } | Self::Debited { tokens, .. } => *tokens,
+impl ApiPrice {
+    #[inline]
+    pub(crate) fn of(model: &Model, latency: Latency, catalog: &Catalog) -> Option<Self> {
+        if model.pricing().is_some() || !Worker::of(model.release()).records_provider_cost {
+            return None;
         }
-    }
-
-    /// The credits to debit.
-    pub fn debit(&self) -> Micros {
-        if let Self::Debited { cost, .. } = self { cost.total() } else { Micros(0) }
+        let id = model.id().strip_prefix(Connection::Codex.model_prefix())?;
+        let schedule = catalog.prices().get(id)?.clone();
+        let multiplier_bps = match latency {
+            Latency::Standard => None,
+            Latency::Priority | Latency::Fast => {
+                catalog.get(id).and_then(|model| model.multiplier_bps(latency))
+            }
+        };
+        Some(Self { schedule, multiplier_bps })
     }
 }
 
@@ -77,28 +68,8 @@ impl Turn {
         self.latency
     }
 
-    /// The `service_tier` to send for that speed, if any. [`Latency::is_met_by`] says whether a
-    /// reply was served at it.
+    /// The `service_tier` to send for that speed, if any.
     pub fn service_tier(&self) -> Option<&'static str> {
         service_tier(self.provider().id(), self.latency)
-    }
-
-    /// What the worker records for one whole `reply`. Charge each reply once.
-    #[inline]
-    pub fn charge(&self, reply: &Reply) -> Result<Charge, CostError> {
-        let Self { ref model, latency, debits_credits, .. } = *self;
-        let Some(usage) = reply.usage(model.release()) else { return Ok(Charge::NoUsage) };
-        let tokens = usage.total_tokens();
-        if matches!(model.tariff(), Tariff::External) {
-            return Ok(Charge::External);
-        }
-        // The worker checks a gateway's bill even where it debits nothing.
-        if !debits_credits && model.gateway_bill(reply)?.is_none() {
-            return Ok(Charge::Counted { tokens });
-        }
-        Ok(match model.cost(reply, latency)? {
-            Some(cost) if debits_credits => Charge::Debited { tokens, cost },
-            _ => Charge::Counted { tokens },
-        })
     }
 }

@@ -1,6 +1,7 @@
 use opengeni_catalog::{Catalog, DefinitionField, Model};
 use opengeni_contracts::{Id, Keyword, Latency, ReasoningEffort, Release, TurnExecutionPolicyV1};
 
+use crate::turn::ApiPrice;
 use crate::{Drift, PolicyError, Turn};
 
 /// The model, effort and speed in a turn's own database row, which its policy must agree with.
@@ -52,6 +53,7 @@ pub fn verify(
         reasoning_effort: policy.reasoning_effort,
         latency,
         debits_credits: catalog.debits_credits(),
+        api_price: ApiPrice::of(model, latency, catalog),
     })
 }
 

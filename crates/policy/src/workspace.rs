@@ -4,13 +4,12 @@ use serde::{Deserialize, Serialize};
 /// The providers and models that a workspace lets its turns use. The default allows all.
 ///
 /// ```
-/// use opengeni_catalog::Catalog;
-/// use opengeni_policy::{Blocked, WorkspacePolicy};
+/// use opengeni_policy::{Blocked, Catalog, Env, WorkspacePolicy};
 ///
-/// let catalog = Catalog::load(&opengeni_settings::Env::default())?;
+/// let catalog = Catalog::load(&Env::default())?;
 /// let policy = WorkspacePolicy { allowed_providers: Some(vec!["north".into()]), allowed_models: None };
 /// assert_eq!(policy.check_model(&catalog, "gpt-5.6-sol"), Err(Blocked::Provider));
-/// # Ok::<(), opengeni_settings::Report>(())
+/// # Ok::<(), opengeni_policy::Report>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

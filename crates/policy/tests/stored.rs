@@ -67,6 +67,7 @@ fn a_policy_of_0_18_0_is_refused_under_0_6_9_by_its_key() {
     assert_eq!(
         run(Release::V0_6_9, BY_0_18_0).unwrap_err().to_string(),
         "the policy's `latencyMode` belongs to release 0.18.0, but 0.6.9 is in use; \
-         if the deployment runs 0.18.0, set OPENGENI_CONFIG_RELEASE=0.18.0"
+         if the deployment runs 0.18.0, set OPENGENI_CONFIG_RELEASE=0.18.0 \
+         or pass --release 0.18.0 to the command"
     );
 }

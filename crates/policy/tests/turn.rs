@@ -8,10 +8,10 @@ use opengeni_contracts::{
 };
 use opengeni_input::Keyword;
 use opengeni_policy::{
-    Blocked, Breakage, Charge, PolicyError, Request, Turn, TurnRow, WorkspacePolicy, breakages,
-    metadata, resolve, verify,
+    Blocked, Breakage, PolicyError, Request, Turn, TurnRow, WorkspacePolicy, breakages, metadata,
+    resolve, verify,
 };
-use opengeni_pricing::{Micros, Reply, Tokens};
+use opengeni_pricing::Tokens;
 use opengeni_settings::Env;
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -113,24 +113,6 @@ fn breakages_name_the_turns_that_fail() {
 }
 
 #[test]
-fn the_charge_follows_metering_and_billing() {
-    let reply = Reply::try_from(Tokens { input: 300_000, cached: 0, output: 1_000 }).unwrap();
-    let charge = |model, mode, reply: &Reply| {
-        let env =
-            [("OPENGENI_USAGE_LIMITS_MODE", mode), ("OPENGENI_CODEX_SUBSCRIPTION_ENABLED", "1")];
-        let catalog = Catalog::load(&Env::from_iter(env)).unwrap();
-        let charge = run(&catalog, &accept(&catalog, model)).unwrap().charge(reply).unwrap();
-        assert_eq!(serde_json::from_value::<Charge>(json!(charge)).unwrap(), charge);
-        charge
-    };
-    assert_eq!(charge("gpt-5.6-sol", "none", &reply), Charge::Counted { tokens: 301_000 });
-    let debited = charge("gpt-5.6-sol", "managed", &reply);
-    assert_eq!((debited.tokens(), debited.debit()), (301_000, Micros(1_912_500)));
-    assert_eq!(charge("codex/gpt-5.6-sol", "managed", &reply), Charge::External);
-    assert_eq!(charge("gpt-5.6-sol", "managed", &Reply::default()), Charge::NoUsage);
-}
-
-#[test]
 fn a_workspace_is_checked_by_id_and_real_provider() {
     let catalog = heron();
     let policy: WorkspacePolicy =
@@ -148,7 +130,7 @@ fn a_workspace_is_checked_by_id_and_real_provider() {
 
 #[test]
 fn per_turn_calls_do_not_allocate() {
-    let reply = Reply::try_from(Tokens { input: 9, cached: 3, output: 1 }).unwrap();
+    let usage = Tokens { input: 9, cached: 3, output: 1 }.into();
     for release in Release::ALL {
         let env = [
             (Release::VARIABLE, release.as_str()),
@@ -157,9 +139,12 @@ fn per_turn_calls_do_not_allocate() {
             ("OPENGENI_SUPERGROK_SUBSCRIPTION_ENABLED", "1"),
             ("OPENGENI_VERCEL_AI_GATEWAY_API_KEY", "k"),
         ];
-        // The models are listed from a twin, so that nothing is warmed up.
-        let [catalog, twin] = [(); 2].map(|()| Catalog::load(&Env::from_iter(env)).unwrap());
-        let models = twin.for_turns().models();
+        let catalog = Catalog::load(&Env::from_iter(env)).unwrap();
+        let models = catalog.for_turns().models();
+        // A model's digest is hashed on its first use.
+        for model in models {
+            model.definition_version();
+        }
         let allocations = allocation_counter::measure(|| {
             for (model, latency) in
                 models.iter().flat_map(|it| it.latency_modes().map(move |mode| (it, mode)))
@@ -167,7 +152,7 @@ fn per_turn_calls_do_not_allocate() {
                 let request = Request::explicit(model.id(), HIGH, Source::Session)
                     .with_latency(latency, Source::Session);
                 let turn = run(&catalog, &resolve(&catalog, request).unwrap()).unwrap();
-                assert!(turn.clone().charge(&reply).is_ok());
+                assert!(turn.clone().model().estimate(&usage, latency).is_ok());
             }
         });
         assert_eq!(allocations.count_total, 0, "{release}");

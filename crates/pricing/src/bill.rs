@@ -12,7 +12,8 @@ use crate::{Cost, CostError, Dollars, Micros, RequestCost, Schedule, Tokens, Usa
 const BASIS_POINTS: u64 = 10_000;
 
 impl Schedule {
-    /// Prices `usage`, choosing a tier for each request. One request takes no allocation.
+    /// Prices the tokens in `usage`, choosing a tier for each request. It applies neither a speed
+    /// nor a gateway's bill. One request takes no allocation.
     #[inline]
     pub fn cost(&self, usage: &Usage) -> Result<Cost, CostError> {
         let cost = match usage.requests() {
@@ -87,9 +88,11 @@ impl Cost {
         })
     }
 
-    /// This cost at a speed whose price is `multiplier_bps` ten-thousandths of the standard one.
+    /// This cost at a speed whose price is `multiplier_bps` ten-thousandths of the standard one, if
+    /// the speed has a multiplier.
     #[inline]
-    pub fn at_multiplier(self, multiplier_bps: u64) -> Result<Self, CostError> {
+    pub fn at_multiplier(self, multiplier_bps: Option<u64>) -> Result<Self, CostError> {
+        let Some(multiplier_bps) = multiplier_bps else { return Ok(self) };
         let scale = |amount: Micros| {
             share::<BASIS_POINTS>(amount.0, multiplier_bps).ok_or(CostError::Overflow)
         };

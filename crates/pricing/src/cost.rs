@@ -20,6 +20,9 @@ pub enum CostError {
     /// The managed gateway sent the call to this provider, which OpenGeni has not approved for the model.
     #[error("the gateway used the provider {}, which is not approved for the model", quote(.0))]
     UnapprovedRoute(String),
+    /// The usage came with a gateway's bill, and a price list cannot tell whether that is the charge.
+    #[error("the reply has a gateway's bill, which takes `opengeni-policy` to charge")]
+    HasGatewayBill,
     /// A video has no length.
     #[error("a video must last at least one second")]
     EmptyVideo,

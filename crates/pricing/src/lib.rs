@@ -16,12 +16,10 @@ mod warm;
 pub use cost::{Cost, CostError, RequestCost};
 pub use dollars::Dollars;
 pub use micros::Micros;
-pub use opengeni_contracts::{Id, InvalidValue, Release};
+pub use opengeni_contracts::{Id, InvalidValue, Release, WireApi};
 pub use opengeni_input::{Code, Diagnostic, Env, Keyword, Report, UnknownKeyword};
 pub use price_list::PriceList;
 pub use schedule::{Rate, RateDifference, Rates, Schedule, Tier};
-#[doc(hidden)]
-pub use usage::LoggedUsage;
-pub use usage::{GatewayBill, MalformedUsage, Reply, Tokens, Usage};
+pub use usage::{GatewayBill, MalformedUsage, Reply, StreamUsage, TokenCounts, Tokens, Usage};
 pub use video::{Resolution, VideoRates};
 pub use warm::WarmRates;

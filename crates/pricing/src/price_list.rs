@@ -35,8 +35,12 @@ impl PriceList {
         built_in.map(|(model, schedule)| (*model, schedule)).chain(configured)
     }
 
-    /// Prices `usage` at the schedule of `model`.
+    /// Prices `usage` at the schedule of `model`, and at the standard speed. It refuses usage that
+    /// came with a gateway's bill. To charge a turn, use `opengeni-policy`, which knows both.
     pub fn cost(&self, model: &str, usage: &Usage) -> Result<Cost, CostError> {
+        if usage.gateway_bill().is_some() {
+            return Err(CostError::HasGatewayBill);
+        }
         self.get(model).ok_or_else(|| CostError::MissingPricing(model.to_owned()))?.cost(usage)
     }
 

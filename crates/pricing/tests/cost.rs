@@ -148,7 +148,7 @@ fn a_multiplier_is_an_item_of_its_own_and_rounds_up_after_the_margin() {
         .cost(&Tokens { input: 7, ..Tokens::default() }.into())
         .unwrap();
     let at = |bps| {
-        let cost = cost.clone().at_multiplier(bps).unwrap();
+        let cost = cost.clone().at_multiplier(Some(bps)).unwrap();
         assert_eq!(serde_json::from_value::<Cost>(json!(cost)).unwrap(), cost);
         (cost.provider().0, cost.latency_micros(), cost.total().0)
     };

@@ -1,6 +1,6 @@
 //! The shapes in which usage arrives.
 
-use opengeni_pricing::{Release, Reply, Tokens, Usage};
+use opengeni_pricing::{Release, Reply, StreamUsage, Tokens, Usage, WireApi};
 use serde_json::json;
 
 #[test]
@@ -125,11 +125,50 @@ fn a_service_tier_is_found_where_the_sdk_puts_it() {
 }
 
 #[test]
-fn counts_that_an_sdk_parsed_get_the_same_checks() {
-    let reply = |input| Reply::try_from(Tokens { input, cached: 4, output: 5 });
-    assert_eq!(reply(4_294_967_295).unwrap_err().key(), "input_tokens");
+fn an_error_body_or_an_event_is_no_reply() {
+    let usage = json!({"input_tokens": 5, "output_tokens": 1});
+    for body in [
+        json!({"error": {"message": "Try again later.", "type": "server_error"}}),
+        json!({"id": "r1", "status": "failed", "error": {"code": "server_error"}, "usage": null}),
+        json!({"object": "error", "id": "e1", "message": "The model is loading."}),
+        json!({"detail": "Not Found"}),
+        json!({"statusCode": 401, "message": "Unauthorized"}),
+        json!({"type": "response.completed", "response": {"id": "r1", "usage": usage}}),
+        json!({"id": "c1", "object": "chat.completion.chunk", "choices": [], "usage": null}),
+    ] {
+        assert!(Reply::from_value(&body).is_err(), "{body}");
+        assert!(Reply::from_json(&body.to_string()).is_err(), "{body}");
+    }
+}
+
+#[test]
+fn reasoning_and_cache_writes_are_kept() {
+    let usage = json!({
+        "input_tokens": 90, "input_tokens_details": {"cache_write_tokens": 30},
+        "output_tokens": 10, "output_tokens_details": {"reasoning_tokens": 7},
+    });
     assert_eq!(
-        reply(9).unwrap().usage(Release::default()),
-        Some(&Tokens { input: 9, cached: 4, output: 5 }.into())
+        json!(Reply::from_value(&json!({ "usage": usage })).unwrap().counts()),
+        json!({"inputTokens": 90, "outputTokens": 10, "cachedTokens": null,
+               "cacheWriteTokens": 30, "reasoningTokens": 7, "totalTokens": 100})
+    );
+}
+
+#[test]
+fn a_stream_is_read_in_the_spelling_of_its_api() {
+    let usage = json!({"prompt_tokens": 90, "completion_tokens": null, "input_tokens": 5, "output_tokens": 1});
+    let tokens = |api, event: serde_json::Value| {
+        let mut stream = StreamUsage::new(api);
+        stream.push(&event.to_string());
+        stream.push("{}");
+        stream.reply().unwrap().tokens()
+    };
+    assert_eq!(
+        tokens(WireApi::Chat, json!({ "usage": usage })),
+        Tokens { input: 90, cached: 0, output: 0 }
+    );
+    assert_eq!(
+        tokens(WireApi::Responses, json!({"response": { "usage": usage }})),
+        Tokens { input: 5, cached: 0, output: 1 }
     );
 }

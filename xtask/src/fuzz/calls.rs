@@ -9,7 +9,7 @@ use opengeni_config::{Config, Release, Report};
 use serde_json::{Value, json};
 
 use super::generate::{EFFORTS, LATENCIES, MODELS, TOOLS, Variables, amount, pick, several};
-use super::{damage, replies};
+use super::{damage, replies, streams};
 use crate::case::Call;
 
 type Calls = Vec<(&'static str, Value)>;
@@ -86,6 +86,9 @@ pub(super) fn some(rng: &mut Rng, before: &Variables, env: &Variables) -> Vec<Ca
     if can_connect && widest.get(name).is_some() {
         calls.push(("charge", json!({ "model": name, "reply": replies::reply(rng), "latencyMode": usage["latencyMode"] })));
         occasional.push(("compactionThreshold", json!({ "id": name })));
+    }
+    if let Some(model) = widest.get(name).filter(|_| can_connect) {
+        calls.extend(streams::calls(rng, model));
     }
     if env.keys().any(|name| name.starts_with("OPENGENI_MCP_")) {
         calls.push(("mcpServerUrls", json!({ "workspaceId": "7d1f-a_B" })));

@@ -1,9 +1,9 @@
 //! Recognises the deliberate differences of `docs/parity.md`, each as narrowly as it is stated.
 
-use opengeni_config::Diagnostic;
 use opengeni_config::input::js;
 use opengeni_config::pricing::Reply;
 use opengeni_config::settings::names::*;
+use opengeni_config::{Diagnostic, Release};
 use serde_json::{Value, json};
 
 use crate::case::{Call, Case};
@@ -109,6 +109,9 @@ fn result(case: &Case, call: &Call, ours: &Outcome) -> Option<&'static str> {
         {
             "usage"
         }
+        Outcome::Ok(ours) if call.op == "stream" || call.op == "turn" => {
+            return in_streams(case, call, ours);
+        }
         _ if is_huge => "exact-money",
         _ if [Some(&call.args), call.ok.as_ref(), Some(&json!(ours))]
             .iter()
@@ -127,4 +130,46 @@ fn result(case: &Case, call: &Call, ours: &Outcome) -> Option<&'static str> {
 /// `worker.ts` knows of the counts that the worker drops from a reply, but not from its requests.
 fn has_a_dropped_request_count(call: &Call) -> bool {
     Reply::from_value(&call.args["reply"]).is_err_and(|error| error.key() == "requestUsageEntries")
+}
+
+/// Each call of a turn that differs must have a reason of its own.
+fn in_streams(case: &Case, call: &Call, ours: &Value) -> Option<&'static str> {
+    let theirs = call.ok.as_ref()?;
+    let Some(calls) = call.args["calls"].as_array() else {
+        return in_stream(case, &call.args, ours, theirs);
+    };
+    let mut reason = None;
+    for (at, call) in calls.iter().enumerate().filter(|(at, _)| ours[at] != theirs[at]) {
+        reason = Some(in_stream(case, call, &ours[at], &theirs[at])?);
+    }
+    reason
+}
+
+fn in_stream(case: &Case, call: &Value, ours: &Value, theirs: &Value) -> Option<&'static str> {
+    let events = call["events"].as_array().map_or(&[][..], Vec::as_slice);
+    let has_a_fraction = |event: &Value| {
+        let usage = &event.get("response").unwrap_or(event)["usage"];
+        ["prompt_tokens", "completion_tokens", "input_tokens", "output_tokens"]
+            .iter()
+            .any(|key| usage[key].is_f64())
+    };
+    let is_refused = ours["fails"] == true && ours["usageEvents"] == json!([]);
+    let is_doubted = match call.get("compaction") {
+        Some(reply) => Reply::from_value(reply).is_err(),
+        None => events.iter().any(has_a_fraction),
+    };
+    let is_by_place = |answer: &Value| answer.to_string().contains("d1:");
+    let loses_usage = case.env.get(Release::VARIABLE).is_none_or(|release| release == "0.6.9")
+        && events.iter().any(|chunk| chunk["usage"].is_object())
+        && events.last().is_some_and(|chunk| !chunk["usage"].is_object());
+    let ends = events.iter().filter(|event| event["response"].get("status").is_some());
+    if is_refused && is_doubted {
+        Some("usage")
+    } else if is_by_place(ours) || (is_by_place(theirs) && ends.count() > 1) {
+        Some("reply-without-id")
+    } else if loses_usage {
+        Some("chunk-after-usage")
+    } else {
+        None
+    }
 }

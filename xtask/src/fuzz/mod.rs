@@ -8,6 +8,7 @@ mod generate;
 mod registry;
 mod replies;
 mod shrink;
+mod streams;
 
 use std::collections::BTreeMap;
 use std::ops::Range;

@@ -50,8 +50,7 @@ pub(super) fn reply(rng: &mut Rng) -> Value {
         ),
         _ => reported(rng, true),
     };
-    let routing = json!({ pick(rng, &["finalProvider", "final_provider"]): pick(rng, &["baseten", "baseten", "novita", "-x", "Fireworks"]) });
-    let gateway = json!({ "gateway": { pick(rng, &["inferenceCost", "inference_cost", "cost"]): dollars(rng), "routing": routing } });
+    let gateway = gateway_bill(rng);
     let metadata = pick(
         rng,
         &[
@@ -60,6 +59,12 @@ pub(super) fn reply(rng: &mut Rng) -> Value {
         ],
     );
     some_of(rng, 1, vec![("usage", usage), metadata, ("providerMetadata", Value::Null)])
+}
+
+/// A reply's `provider_metadata`.
+pub(super) fn gateway_bill(rng: &mut Rng) -> Value {
+    let routing = json!({ pick(rng, &["finalProvider", "final_provider"]): pick(rng, &["baseten", "baseten", "novita", "-x", "Fireworks"]) });
+    json!({ "gateway": { pick(rng, &["inferenceCost", "inference_cost", "cost"]): dollars(rng), "routing": routing } })
 }
 
 pub(super) fn dollars(rng: &mut Rng) -> String {

@@ -1,5 +1,6 @@
 //! The Rust side of `operations` in `reference.ts`: each op's arguments in, its answer's shape out.
 
+mod calls;
 mod catalog;
 mod policy;
 mod pricing;
@@ -65,6 +66,7 @@ pub(crate) fn run(config: &Config, env: &Env, Call { op, args, .. }: &Call) -> O
     let answer = catalog::run(config, op, args)
         .transpose()
         .or_else(|| policy::run(config.catalog(), op, args).transpose())
+        .or_else(|| calls::run(config.catalog(), op, args).transpose())
         .or_else(|| pricing::run(config, op, args).transpose())
         .or_else(|| sandbox::run(config.settings(), op, args).transpose())
         .unwrap_or_else(|| settings::run(config, env, op, args));

@@ -1,14 +1,11 @@
-//! Operations on prices and charges.
+//! Operations on prices.
 
 use opengeni_config::Config;
-use opengeni_config::catalog::{Catalog, Latency, Model, Tariff};
-use opengeni_config::contracts::{ReasoningEffort, Source};
+use opengeni_config::catalog::Catalog;
 use opengeni_config::input::js;
-use opengeni_config::policy::{self, Charge, Request, TurnRow};
-use opengeni_config::pricing::{Cost, CostError, Reply, Resolution, Usage};
+use opengeni_config::pricing::{Cost, CostError, Resolution, Usage};
 use serde_json::{Value, json};
 
-use super::catalog::with_every_connection;
 use super::{BAD_CALL, Failure, arg};
 
 pub(super) fn run(config: &Config, op: &str, args: &Value) -> Result<Option<Value>, Failure> {
@@ -44,51 +41,14 @@ pub(super) fn run(config: &Config, op: &str, args: &Value) -> Result<Option<Valu
             )?)
         }
         "warmRate" => json!(config.warm_rates().micros_per_second(arg(args, "backend")?)),
-        "charge" => match charge(catalog, args)? {
-            Charge::NoUsage => Value::Null,
-            charge => json!({ "tokens": charge.tokens(), "debitMicros": charge.debit() }),
-        },
         _ => return Ok(None),
     }))
 }
 
+/// The package knows a price by the model's id alone, and prices a model that is paid for elsewhere too.
 fn cost(catalog: &Catalog, args: &Value) -> Result<Cost, Failure> {
+    let (id, latency) = (arg(args, "model")?, arg(args, "latencyMode").unwrap_or_default());
     let usage = Usage::from_value(&args["usage"])?;
-    Ok(catalog.cost(arg(args, "model")?, &usage, arg(args, "latencyMode").unwrap_or_default())?)
-}
-
-fn charge(catalog: &Catalog, args: &Value) -> Result<Charge, Failure> {
-    let (catalog, name) = (with_every_connection(catalog), arg(args, "model")?);
-    let (model, reply) = (catalog.get(name).ok_or(BAD_CALL)?, Reply::from_value(&args["reply"])?);
-    let latency: Latency = arg(args, "latencyMode").unwrap_or_default();
-    if !model.runs_at(latency) {
-        return charge_without_a_turn(catalog, model, &reply);
-    }
-    let row = TurnRow { model: name, reasoning_effort: ReasoningEffort::Low, latency };
-    let request = Request::explicit(name, row.reasoning_effort, Source::Session)
-        .with_latency(latency, Source::Session);
-    Ok(policy::verify(catalog, &policy::resolve(catalog, request)?, row)?.charge(&reply)?)
-}
-
-/// `worker.ts` accepts no turn first, so it also takes a speed that no turn could have. It bills
-/// that as the standard one.
-fn charge_without_a_turn(
-    catalog: &Catalog,
-    model: &Model,
-    reply: &Reply,
-) -> Result<Charge, Failure> {
-    let Some(usage) = reply.usage(catalog.release()) else { return Ok(Charge::NoUsage) };
-    let tokens = usage.total_tokens();
-    Ok(match model.tariff() {
-        Tariff::External => Charge::External,
-        _ if catalog.debits_credits() => Charge::Debited {
-            tokens,
-            cost: model.cost(reply, Latency::Standard)?.unwrap_or_default(),
-        },
-        _ => {
-            // A gateway's bill can overflow even where nothing is debited.
-            model.gateway_bill(reply)?.map(|_| model.cost(reply, Latency::Standard)).transpose()?;
-            Charge::Counted { tokens }
-        }
-    })
+    let multiplier = catalog.for_turns().get(id).and_then(|model| model.multiplier_bps(latency));
+    Ok(catalog.prices().cost(id, &usage)?.at_multiplier(multiplier)?)
 }

@@ -1,19 +1,21 @@
 //! The tokens that a provider reports.
 
-mod field;
-mod logged;
-mod package;
+mod checked;
+mod excerpt;
+mod gateway;
+mod keys;
 mod reply;
-mod unpriced;
-mod worker;
-mod written;
+mod stream;
+mod unchecked;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::Value;
 use smallvec::SmallVec;
 
-use field::Field;
-pub use logged::LoggedUsage;
-pub use reply::{GatewayBill, Reply};
+pub use checked::TokenCounts;
+pub use gateway::GatewayBill;
+pub use reply::Reply;
+pub use stream::StreamUsage;
 
 /// The tokens of one request to a provider.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -27,12 +29,18 @@ pub struct Tokens {
     pub output: u64,
 }
 
-/// The tokens of one or more requests, as the cost function of `@opengeni/config` takes them. To
-/// charge a turn, read a [`Reply`] instead: the worker checks the counts first.
+impl Tokens {
+    /// The worker takes a larger count for a provider's mistake.
+    pub const MAX_COUNT: u64 = 1_000_000_000;
+}
+
+/// The tokens of one or more requests, to be priced. [`Reply::usage`] gives one whose counts have
+/// passed the worker's checks.
 ///
-/// It reads from the `usage` object of a Responses or Chat Completions reply, and from the Agents
-/// SDK's, whose `requestUsageEntries` stand in for its totals. As in the TypeScript services, a
-/// count is rounded down, and `null` or a negative count is 0.
+/// By itself it reads as the cost function of `@opengeni/config` does, without those checks: from
+/// the `usage` object of a Responses or Chat Completions reply, or from the Agents SDK's, whose
+/// `requestUsageEntries` stand in for its totals. A count is rounded down, and `null` or a negative
+/// count is 0.
 ///
 /// ```
 /// use opengeni_pricing::{Tokens, Usage};
@@ -46,6 +54,7 @@ pub struct Tokens {
 pub struct Usage {
     requests: SmallVec<[Tokens; 1]>,
     total_tokens: u64,
+    gateway_bill: Option<Box<GatewayBill>>,
 }
 
 /// Usage that cannot be priced as it stands. Reading a count as zero would make the call cheaper or
@@ -62,6 +71,8 @@ impl MalformedUsage {
         "usage",
         "has no input or output count, such as `input_tokens`, `prompt_tokens` or `inputTokens`",
     );
+    const NOT_AN_OBJECT: Self =
+        Self::new("usage", "cannot be read, as the reply is not a JSON object");
 
     pub(crate) const fn new(key: &'static str, predicate: &'static str) -> Self {
         Self { key, predicate }
@@ -77,16 +88,12 @@ impl Usage {
     /// Reads a usage object from JSON text.
     pub fn from_json(text: &str) -> Result<Self, MalformedUsage> {
         let not_json = |_| MalformedUsage::new("usage", "is not valid JSON");
-        package::usage(&serde_json::from_str(text).map_err(not_json)?)
+        Self::from_value(&serde_json::from_str(text).map_err(not_json)?)
     }
 
     /// Reads a usage object from parsed JSON.
-    pub fn from_value(value: &serde_json::Value) -> Result<Self, MalformedUsage> {
-        package::usage(&Field::deserialize(value).map_err(|_| MalformedUsage::NO_COUNTS)?)
-    }
-
-    fn of(requests: impl Iterator<Item = Tokens>, total_tokens: u64) -> Self {
-        Self { requests: requests.collect(), total_tokens }
+    pub fn from_value(value: &Value) -> Result<Self, MalformedUsage> {
+        unchecked::usage(value)
     }
 
     /// Each request.
@@ -98,6 +105,11 @@ impl Usage {
     /// was not reported.
     pub fn total_tokens(&self) -> u64 {
         self.total_tokens
+    }
+
+    /// What a gateway says that the call cost, if this is the usage of a [`Reply`] that says so.
+    pub fn gateway_bill(&self) -> Option<&GatewayBill> {
+        self.gateway_bill.as_deref()
     }
 }
 
@@ -111,12 +123,12 @@ impl FromIterator<Tokens> for Usage {
     fn from_iter<I: IntoIterator<Item = Tokens>>(requests: I) -> Self {
         let requests: SmallVec<_> = requests.into_iter().collect();
         let counts = requests.iter().flat_map(|tokens: &Tokens| [tokens.input, tokens.output]);
-        Self { total_tokens: counts.fold(0, u64::saturating_add), requests }
+        Self { total_tokens: counts.fold(0, u64::saturating_add), requests, gateway_bill: None }
     }
 }
 
 impl<'de> Deserialize<'de> for Usage {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        package::usage(&Field::deserialize(deserializer)?).map_err(de::Error::custom)
+        Self::from_value(&Value::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }

@@ -1,0 +1,228 @@
+//! What one event, or a whole reply, says about how its call is going.
+//!
+//! Every event of a stream comes through here, so reading one allocates nothing. That is why this
+//! uses jiter: serde_json allocates to skip a nested value.
+
+use jiter::{Jiter, JiterResult};
+use opengeni_input::js;
+
+use super::CallError;
+use super::json::{each_element, first_key, is_list, is_truthy, number, text, unless_null};
+
+/// The keys that matter, of both APIs. A value of an unexpected type counts as absent.
+#[derive(Default)]
+pub(super) struct Event {
+    pub(super) kind: Kind,
+    pub(super) has_error: bool,
+    pub(super) has_usage: bool,
+    /// Whether the first choice's finish reason is `unknown`, if it has one.
+    pub(super) is_finish_unknown: Option<bool>,
+    /// The `status` of a whole reply.
+    pub(super) status: Status,
+    pub(super) response: Option<Response>,
+    pub(super) output_index: Option<f64>,
+    pub(super) item: Option<Item>,
+}
+
+/// The `type` of an event of the Responses API.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Kind {
+    OutputItemDone,
+    Completed,
+    Done,
+    /// `response.incomplete`, `response.failed` or `response.error`.
+    Unsuccessful,
+    Error,
+    #[default]
+    Other,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Status {
+    /// A response without a status counts as completed too.
+    #[default]
+    Completed,
+    FailedOrIncomplete,
+    Other,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Response {
+    pub(super) status: Status,
+    pub(super) output: Output,
+}
+
+/// A response's list of items.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Output {
+    #[default]
+    Missing,
+    Empty,
+    Readable,
+    Unreadable,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Item {
+    /// Whether the Agents SDK can add it to the turn's history.
+    pub(super) is_readable: bool,
+}
+
+impl Output {
+    pub(super) fn push(&mut self, item: Item) {
+        let is_readable = item.is_readable && *self != Self::Unreadable;
+        *self = if is_readable { Self::Readable } else { Self::Unreadable };
+    }
+}
+
+/// Reads the events of one call, and keeps the first id that one of them has.
+#[derive(Debug)]
+pub(super) struct Reader {
+    pub(super) first_id: String,
+    /// Where jiter unescapes a key or a word.
+    buffer: Vec<u8>,
+}
+
+impl Reader {
+    pub(super) fn new() -> Self {
+        Self { first_id: String::with_capacity(128), buffer: Vec::with_capacity(128) }
+    }
+
+    pub(super) fn read(&mut self, json: &str) -> Result<Event, CallError> {
+        // JavaScript takes half a surrogate pair, as when an emoji is split between two events.
+        // jiter does not, and what the text says is of no interest here.
+        let without_surrogates = || json.replace("\\ud", "\\u0").replace("\\uD", "\\u0");
+        self.read_strictly(json)
+            .or_else(|_| self.read_strictly(&without_surrogates()))
+            .map_err(|_| CallError::NotJson)
+    }
+
+    fn read_strictly(&mut self, json: &str) -> JiterResult<Event> {
+        let mut json = Jiter::with_tape(json.as_bytes(), std::mem::take(&mut self.buffer));
+        let event = event(&mut json, &mut self.first_id)?;
+        json.finish()?;
+        self.buffer = json.into_tape();
+        Ok(event)
+    }
+}
+
+fn event(json: &mut Jiter<'_>, first_id: &mut String) -> JiterResult<Event> {
+    let mut event = Event::default();
+    let mut next = first_key(json)?;
+    while let Some(key) = next {
+        match key {
+            "id" if first_id.is_empty() => first_id.push_str(text(json)?),
+            "type" => event.kind = kind(text(json)?),
+            "error" => event.has_error = is_truthy(json)?,
+            "usage" => event.has_usage = is_truthy(json)?,
+            "choices" => event.is_finish_unknown = is_finish_unknown(json)?,
+            "status" => event.status = status(json)?,
+            "response" => event.response = unless_null(json, response)?,
+            "output_index" => event.output_index = number(json)?,
+            "item" => event.item = unless_null(json, item)?,
+            _ => json.next_skip()?,
+        }
+        next = json.next_key()?;
+    }
+    Ok(event)
+}
+
+fn kind(word: &str) -> Kind {
+    match word {
+        "response.output_item.done" => Kind::OutputItemDone,
+        "response.completed" => Kind::Completed,
+        "response.done" => Kind::Done,
+        "response.incomplete" | "response.failed" | "response.error" => Kind::Unsuccessful,
+        "error" => Kind::Error,
+        _ => Kind::Other,
+    }
+}
+
+fn status(json: &mut Jiter<'_>) -> JiterResult<Status> {
+    Ok(match text(json)? {
+        "completed" => Status::Completed,
+        "failed" | "incomplete" => Status::FailedOrIncomplete,
+        _ => Status::Other,
+    })
+}
+
+fn is_finish_unknown(json: &mut Jiter<'_>) -> JiterResult<Option<bool>> {
+    let mut of_first_choice = None;
+    each_element(json, |json| {
+        let (mut index, mut is_unknown) = (None, None);
+        let mut next = first_key(json)?;
+        while let Some(key) = next {
+            match key {
+                "index" => index = number(json)?,
+                "finish_reason" => is_unknown = unless_null(json, says_unknown)?,
+                _ => json.next_skip()?,
+            }
+            next = json.next_key()?;
+        }
+        if index == Some(0.0) {
+            of_first_choice.get_or_insert(is_unknown);
+        }
+        Ok(())
+    })?;
+    Ok(of_first_choice.flatten())
+}
+
+fn says_unknown(json: &mut Jiter<'_>) -> JiterResult<bool> {
+    Ok(js::trim(text(json)?).eq_ignore_ascii_case("unknown"))
+}
+
+fn response(json: &mut Jiter<'_>) -> JiterResult<Response> {
+    let mut response = Response::default();
+    let mut next = first_key(json)?;
+    while let Some(key) = next {
+        match key {
+            "status" => response.status = status(json)?,
+            "output" => {
+                response.output = if is_list(json)? { Output::Empty } else { Output::Missing };
+                each_element(json, |json| item(json).map(|item| response.output.push(item)))?;
+            }
+            _ => json.next_skip()?,
+        }
+        next = json.next_key()?;
+    }
+    Ok(response)
+}
+
+/// The SDK wants a message to be a list of texts and refusals, and reasoning to have a summary.
+fn item(json: &mut Jiter<'_>) -> JiterResult<Item> {
+    let (mut is_message, mut has_content) = (false, false);
+    let (mut is_reasoning, mut has_summary) = (false, false);
+    let mut next = first_key(json)?;
+    while let Some(key) = next {
+        match key {
+            "type" => {
+                let kind = text(json)?;
+                (is_message, is_reasoning) = (kind == "message", kind == "reasoning");
+            }
+            "content" => {
+                has_content = is_list(json)?;
+                each_element(json, |json| is_text_or_refusal(json).map(|is| has_content &= is))?;
+            }
+            "summary" => {
+                has_summary = is_list(json)?;
+                json.next_skip()?;
+            }
+            _ => json.next_skip()?,
+        }
+        next = json.next_key()?;
+    }
+    Ok(Item { is_readable: (!is_message || has_content) && (!is_reasoning || has_summary) })
+}
+
+fn is_text_or_refusal(json: &mut Jiter<'_>) -> JiterResult<bool> {
+    let mut is_known = false;
+    let mut next = first_key(json)?;
+    while let Some(key) = next {
+        match key {
+            "type" => is_known = matches!(text(json)?, "output_text" | "refusal"),
+            _ => json.next_skip()?,
+        }
+        next = json.next_key()?;
+    }
+    Ok(is_known)
+}

@@ -1,0 +1,213 @@
+//! A turn's calls to its model: a stream or a reply in, the worker's rows out.
+
+mod error;
+mod event;
+mod items;
+mod json;
+mod outcome;
+mod rows;
+mod stream;
+
+use opengeni_catalog::Connection;
+use opengeni_contracts::{Latency, WireApi};
+use opengeni_pricing::Reply;
+
+use crate::Turn;
+use crate::release::Worker;
+pub use error::CallError;
+use event::{Reader, Status};
+pub use outcome::{CallUsage, Debit, DebitMetadata, Outcome, UsageEvent};
+use rows::Charge;
+use stream::{Delivered, Stream};
+
+/// The id that the Agents SDK gives a Chat Completions stream that has none.
+const SDK_PLACEHOLDER_ID: &str = "FAKE_ID";
+
+/// The ids from which the keys of a turn's rows are made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TurnIds<'a> {
+    /// The turn's session.
+    pub session: &'a str,
+    /// The turn.
+    pub turn: &'a str,
+    /// This run of the turn, which is in the key of a reply that has no id. OpenGeni's worker uses
+    /// the id of its Temporal activity.
+    pub dispatch: &'a str,
+}
+
+/// Charges the calls of one run of a turn. It numbers them, so keep one for the whole run.
+#[derive(Debug)]
+pub struct Meter {
+    turn: Turn,
+    session_id: String,
+    turn_id: String,
+    dispatch_id: String,
+    responses: u64,
+    compactions: u64,
+    has_used_placeholder: bool,
+}
+
+/// One call to the model. Give it the stream's events and finish it, or give it the whole reply.
+#[derive(Debug)]
+#[must_use = "a call is charged only when it is finished"]
+pub struct Call<'a> {
+    meter: &'a mut Meter,
+    purpose: Purpose,
+    stream: Stream,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Purpose {
+    Response,
+    Compaction,
+}
+
+impl Turn {
+    /// Starts a run of this turn.
+    pub fn meter(&self, ids: TurnIds<'_>) -> Meter {
+        Meter {
+            turn: self.clone(),
+            session_id: ids.session.to_owned(),
+            turn_id: ids.turn.to_owned(),
+            dispatch_id: ids.dispatch.to_owned(),
+            responses: 0,
+            compactions: 0,
+            has_used_placeholder: false,
+        }
+    }
+}
+
+impl Meter {
+    /// Starts the turn's next call.
+    pub fn call(&mut self) -> Call<'_> {
+        self.start(Purpose::Response)
+    }
+
+    /// Starts a call that summarises the history. It runs and is charged at the standard speed,
+    /// whatever the turn's is, so send no `service_tier` with it.
+    pub fn compaction(&mut self) -> Call<'_> {
+        self.start(Purpose::Compaction)
+    }
+
+    fn start(&mut self, purpose: Purpose) -> Call<'_> {
+        let stream = Stream::new(self.turn.provider().api(), self.worker());
+        Call { meter: self, purpose, stream }
+    }
+
+    fn worker(&self) -> Worker {
+        Worker::of(self.turn.model().release())
+    }
+
+    fn charge(&mut self, purpose: Purpose, delivered: Delivered) -> Outcome {
+        let Delivered { reply, id, must_name_speed, failure } = delivered;
+        let latency = match purpose {
+            Purpose::Response => self.turn.latency(),
+            Purpose::Compaction => Latency::Standard,
+        };
+        let mut outcome = Outcome::default();
+        if let Some(usage) = reply.usage(self.turn.model().release()) {
+            let place = self.next_place(purpose);
+            let charge = Charge {
+                turn: &self.turn,
+                session_id: &self.session_id,
+                turn_id: &self.turn_id,
+                source_key: id.clone().unwrap_or(place),
+                reply_id: id.filter(|id| id != SDK_PLACEHOLDER_ID),
+                reply: &reply,
+                usage,
+                latency,
+            };
+            outcome = charge.outcome();
+        }
+
+        let served = reply.service_tier();
+        let is_checked = self.reports_speed() && (served.is_some() || must_name_speed);
+        if is_checked && !latency.is_met_by(served) {
+            outcome.failure.get_or_insert(CallError::SpeedNotKept(latency));
+        }
+        outcome.failure = outcome.failure.or(failure);
+        outcome
+    }
+
+    fn next_place(&mut self, purpose: Purpose) -> String {
+        let (name, count) = match purpose {
+            Purpose::Response => ("response", &mut self.responses),
+            Purpose::Compaction => ("compaction", &mut self.compactions),
+        };
+        *count += 1;
+        format!("{}:{name}-{count}", self.dispatch_id)
+    }
+
+    /// Codex says `default` whatever it did, and the SDK drops what a Chat Completions reply says.
+    fn reports_speed(&self) -> bool {
+        let provider = self.turn.provider();
+        provider.api() == WireApi::Responses && provider.id() != Connection::Codex.provider_id()
+    }
+}
+
+impl Call<'_> {
+    /// Takes the `data` of the stream's next event, `[DONE]` included. It cannot fail: what an event
+    /// means for the turn is in the [`Outcome`].
+    ///
+    /// An event without usage allocates nothing, and no event is kept.
+    pub fn push(&mut self, data: &str) {
+        self.stream.push(data);
+    }
+
+    /// Ends a stream that was read to its end.
+    pub fn finish(self) -> Outcome {
+        let Self { meter, purpose, stream } = self;
+        let mut delivered = match stream.finish() {
+            Ok(delivered) => delivered,
+            Err(error) => return error.into(),
+        };
+        // The worker has this one key for all such calls, and so charges only the first.
+        let is_chat = meter.turn.provider().api() == WireApi::Chat;
+        if is_chat && delivered.id.is_none() && !meter.has_used_placeholder {
+            meter.has_used_placeholder = true;
+            delivered.id = Some(SDK_PLACEHOLDER_ID.to_owned());
+        }
+        meter.charge(purpose, delivered)
+    }
+
+    /// Ends a stream whose connection broke. A response that had already arrived is still charged.
+    pub fn interrupt(mut self) -> Outcome {
+        self.stream.fail(CallError::CutShort);
+        self.finish()
+    }
+
+    /// Ends a call that was not streamed, with the whole body of its reply.
+    pub fn reply(self, body: &str) -> Outcome {
+        match self.read_reply(body) {
+            Ok(delivered) => self.meter.charge(self.purpose, delivered),
+            Err(error) => error.into(),
+        }
+    }
+
+    fn read_reply(&self, body: &str) -> Result<Delivered, CallError> {
+        let whole = Reader::new().read(body)?;
+        if whole.has_error && !whole.has_usage {
+            return Err(CallError::Provider);
+        }
+        let api = self.meter.turn.provider().api();
+        let mut failure = None;
+        match (self.purpose, api) {
+            (Purpose::Response, _) if !self.meter.worker().requires_completion => {}
+            (Purpose::Response, WireApi::Responses) if whole.status != Status::Completed => {
+                return Err(CallError::NotCompleted);
+            }
+            (Purpose::Response, WireApi::Chat) if whole.is_finish_unknown == Some(true) => {
+                return Err(CallError::UnknownFinish);
+            }
+            // The worker charges a summary before it looks at how that went.
+            (Purpose::Compaction, WireApi::Responses)
+                if whole.has_error || whole.status == Status::FailedOrIncomplete =>
+            {
+                failure = Some(CallError::NotCompleted);
+            }
+            (Purpose::Response | Purpose::Compaction, _) => {}
+        }
+        let reply = Reply::from_json(body)?;
+        Ok(Delivered { id: reply.id().map(str::to_owned), reply, must_name_speed: true, failure })
+    }
+}
