@@ -159,11 +159,6 @@ pub(crate) fn mention_release(workload: &Workload, out: &Output) {
     }
 }
 
-/// Refuses to answer from the default of a setting whose real value cannot be seen.
-pub(crate) fn ensure_seen(unseen: Option<Diagnostic>) -> Result<(), Fault> {
-    unseen.map_or(Ok(()), |it| Err(Fault::of(format_args!("{}; {}", it.message(), it.hint()))))
-}
-
 /// Refuses a latency mode under a release that has none.
 pub(crate) fn ensure_latency(latency: Latency, release: Release) -> Result<(), Fault> {
     if latency == Latency::Standard || release.has_latency_modes() {

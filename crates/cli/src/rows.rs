@@ -13,15 +13,3 @@ pub(crate) fn open(path: &Path) -> anyhow::Result<impl Iterator<Item = anyhow::R
     let rows = Rows::new(Progress::new(path, files::open(path)?));
     Ok(rows.map(|row| row.with_context(|| files::cannot_read(path))))
 }
-
-/// Hands each row to `take`, with the number of its first line.
-pub(crate) fn each(
-    path: &Path,
-    mut take: impl FnMut(usize, &[u8]) -> anyhow::Result<()>,
-) -> anyhow::Result<()> {
-    for row in open(path)? {
-        let Row { line, text } = row?;
-        take(line, text?.as_bytes())?;
-    }
-    Ok(())
-}

@@ -2,7 +2,7 @@
 
 opengeni_config::input::codes! {
     /// A row of a usage log should have token counts, and has none that can be priced.
-    MALFORMED_USAGE = Error("malformed-usage", "log the provider's `usage` object as it is");
+    MALFORMED_USAGE = Error("malformed-usage", "export the row unchanged, or log the provider's `usage` object as it is");
 
     /// A record of a CSV file has more or fewer cells than its header.
     INVALID_CSV = Error("invalid-csv", "export the table again with `psql --csv`; the file may have been cut short");
@@ -29,20 +29,26 @@ opengeni_config::input::codes! {
     /// A log is grouped by a field that none of its rows has.
     UNKNOWN_FIELD = Error("unknown-field", "give --by a field of the rows, in the same letter case");
 
-    /// The worker records every call twice, as a log line and as a session event. A log has both
-    /// kinds, and they could not be paired, so its total may count calls twice.
-    MIXED_USAGE = Error("mixed-usage", "price the worker's log and the session events separately");
+    /// Rows that have the same turn and source key, or the same reply's id, say different things
+    /// about their call. It is left out of the totals.
+    CONFLICTING_COPIES = Error("conflicting-copies", "search the files for the row's source key or id, and remove the copy that is wrong");
 
-    /// Lines that have token counts were skipped, because their `message` is not the worker's
-    /// `model call usage`.
+    /// OpenGeni recorded another price for a model's calls than the configuration gives.
+    PRICE_DIFFERS = Error("price-differs", "name the configuration and the release that were deployed at the time; if a price changed, split the export there");
+
+    /// The worker's lines have no source key under release 0.18.0, so they cannot be told from the
+    /// database's rows for the same calls. A log has both, and its total may count calls twice.
+    MIXED_USAGE = Error("mixed-usage", "price the worker's log and the database's rows separately");
+
+    /// Lines that have token counts were skipped, because their `message` or `type` is not that of a call.
     SKIPPED_COUNTS = Warning("skipped-counts", "if they are calls, put their counts under `usage`, or remove `message`");
 
     /// OpenGeni debits the cost that its gateway reports for a call. The worker does not log that
     /// cost, so the call is priced at the model's rates, and the debit may have differed. The
     /// command fails on this warning, unless it is allowed.
-    ESTIMATED_COST = Warning("estimated-cost", "price the gateway's whole replies for the exact debit, or pass `--allow estimated-cost` to accept the estimate");
+    ESTIMATED_COST = Warning("estimated-cost", "add an export of `model_call_facts` for the exact debit, or pass `--allow estimated-cost` to accept the estimate");
 
-    /// A model costs more at another latency mode. The worker does not log a call's mode, so the
-    /// call is priced at the standard one.
-    ASSUMED_LATENCY = Note("assumed-latency", "pass --latency, or give each row its turn's `latencyMode`");
+    /// A model costs more at another latency mode, and no row says at which one a call ran, so it is
+    /// priced at the standard one. The command fails on this warning, unless it is allowed.
+    ASSUMED_LATENCY = Warning("assumed-latency", "export each row with its turn's `latency_mode`, or pass --latency; `--allow assumed-latency` accepts the guess");
 }

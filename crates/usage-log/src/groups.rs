@@ -1,123 +1,76 @@
-//! Totals by the values of some fields.
+//! The fields that a log is grouped by.
 
+use heck::{ToLowerCamelCase, ToSnakeCase};
 use jiff::Timestamp;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::Offset;
+use opengeni_config::Diagnostic;
+use opengeni_config::input::Map;
 use opengeni_config::input::text::quote;
-use opengeni_config::input::{Diagnostic, Map};
 
-use crate::call::fault;
-use crate::row::Row;
-use crate::{LedgerError, MAX_GROUPS, Totals, codes};
+use crate::codes::{INVALID_TIMESTAMP, UNKNOWN_FIELD};
+use crate::finding::fault;
+use crate::object::Object;
 
-const MAX_KEY_BYTES: usize = 64 << 20;
-/// Ends each value of a group's key. UTF-8 has no such byte.
-const END: u8 = 0xff;
+/// The first of these that a row has is its time.
+const TIMES: [&str; 7] =
+    ["timestamp", "occurredAt", "occurred_at", "created", "created_at", "createdAt", "time"];
 /// In seconds this is the year 5138, and in milliseconds 1973.
 const SMALLEST_MILLISECONDS: i64 = 100_000_000_000;
 
-/// The calls that have the same values in the fields that a log is grouped by.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Group {
-    /// One for each field. It is empty for calls that lack the field.
-    pub values: Vec<String>,
-    /// What the calls add up to.
-    pub totals: Totals,
-}
+/// Each field, with its other spelling: a table's `workspace_id` is the worker's `workspaceId`.
+#[derive(Debug)]
+pub(crate) struct Grouping(Map<String, String>);
 
-#[derive(Default)]
-pub(crate) struct Groups {
-    totals: Map<Box<[u8]>, Totals>,
-    key_bytes: usize,
-}
+impl Grouping {
+    pub(crate) fn new(fields: &[String]) -> Self {
+        let other =
+            |it: &str| if it.contains('_') { it.to_lower_camel_case() } else { it.to_snake_case() };
+        Self(fields.iter().map(|field| (field.clone(), other(field))).collect())
+    }
 
-/// Appends to `key` the values that put `row` in its group. A log stays on `last_date` for many rows.
-pub(crate) fn write_key(
-    row: &Row<'_>,
-    model: &str,
-    fields: &[String],
-    last_date: &mut String,
-    key: &mut Vec<u8>,
-) -> Result<(), Diagnostic> {
-    for (field, value) in fields.iter().zip(&row.fields) {
-        let time = matches!(field.as_str(), "day" | "month").then(|| row.time.text()).flatten();
-        match time {
-            Some(time) => {
-                if !is_on(&time, last_date) {
+    pub(crate) fn fields(&self) -> Vec<String> {
+        self.0.keys().cloned().collect()
+    }
+
+    /// The values that put `row` in its group. One that it lacks is empty.
+    pub(crate) fn values(
+        &self,
+        row: &Object<'_>,
+        model: &str,
+    ) -> Result<Box<[String]>, Diagnostic> {
+        let time = row.text(&TIMES);
+        let mut values = Vec::with_capacity(self.0.len());
+        for (field, other_spelling) in &self.0 {
+            values.push(match (field.as_str(), &time) {
+                ("model", _) => model.to_owned(),
+                ("day" | "month", Some(time)) => {
                     let unreadable =
-                        || fault(&codes::INVALID_TIMESTAMP, "the row's timestamp is not a date");
-                    *last_date = date_of(&time).ok_or_else(unreadable)?.to_string();
+                        || fault(&INVALID_TIMESTAMP, "the row's timestamp is not a date");
+                    let mut date = date_of(time).ok_or_else(unreadable)?.to_string();
+                    if field == "month" {
+                        date.truncate(date.len() - "-01".len());
+                    }
+                    date
                 }
-                let cut = if field == "month" { "-01".len() } else { 0 };
-                key.extend(&last_date.as_bytes()[..last_date.len() - cut]);
-            }
-            None if field == "model" => key.extend(model.as_bytes()),
-            None => key.extend(value.text().unwrap_or_default().as_bytes()),
+                _ => row.text(&[field, other_spelling]).unwrap_or_default().into_owned(),
+            });
         }
-        key.push(END);
-    }
-    Ok(())
-}
-
-impl Groups {
-    /// The key is empty if the log is not grouped.
-    pub(crate) fn add(&mut self, key: &[u8], call: &Totals) -> Result<(), LedgerError> {
-        if key.is_empty() {
-            return Ok(());
-        }
-        if let Some(totals) = self.totals.get_mut(key) {
-            *totals += call;
-            return Ok(());
-        }
-        self.key_bytes += key.len();
-        if self.totals.len() == MAX_GROUPS || self.key_bytes > MAX_KEY_BYTES {
-            return Err(LedgerError::TooManyGroups);
-        }
-        self.totals.insert(key.into(), *call);
-        Ok(())
-    }
-
-    /// In the order of their values.
-    pub(crate) fn into_sorted(self) -> Vec<Group> {
-        let group = |(key, totals): (Box<[u8]>, _)| {
-            let values = key[..key.len() - 1].split(|&byte| byte == END);
-            Group { values: values.map(|it| String::from_utf8_lossy(it).into()).collect(), totals }
-        };
-        let mut groups: Vec<_> = self.totals.into_iter().map(group).collect();
-        groups.sort_unstable_by(|a, b| a.values.cmp(&b.values));
-        groups
+        Ok(values.into())
     }
 }
 
-/// A finding for each field that no call has.
-pub(crate) fn unknown_fields(fields: &[String], groups: &[Group]) -> Vec<Diagnostic> {
-    let is_unknown =
-        |at: usize| !groups.is_empty() && groups.iter().all(|it| it.values[at].is_empty());
-    let finding = |field: &String| {
-        let lacks_field =
-            || fault(&codes::UNKNOWN_FIELD, format!("no call has the field {}", quote(field)));
-        match field.as_str() {
-            "day" | "month" => fault(&codes::UNKNOWN_FIELD, "no call has a timestamp")
-                .with_hint("give each row a `timestamp`, such as 2026-12-01T10:00:00Z"),
-            "accountId" | "workspaceId" | "sessionId" | "turnId" => lacks_field()
-                .with_hint("price the `agent.model.usage` events, which always have it"),
-            _ => lacks_field(),
+/// The finding for a field that no call has.
+pub(crate) fn unknown_field(field: &str) -> Diagnostic {
+    let lacks_field = fault(&UNKNOWN_FIELD, format!("no call has the field {}", quote(field)));
+    match field {
+        "day" | "month" => fault(&UNKNOWN_FIELD, "no call has a timestamp")
+            .with_hint("give each row a `timestamp`, such as 2026-12-01T10:00:00Z"),
+        "accountId" | "workspaceId" | "sessionId" | "turnId" => {
+            lacks_field.with_hint("price an export of the database, whose rows always have it")
         }
-    };
-    fields
-        .iter()
-        .enumerate()
-        .filter(|(at, _)| is_unknown(*at))
-        .map(|(_, field)| finding(field))
-        .collect()
-}
-
-/// Whether `time` is written in UTC, on `date`. It is far cheaper to tell than its date.
-fn is_on(time: &str, date: &str) -> bool {
-    !date.is_empty()
-        && time.ends_with('Z')
-        && time.strip_prefix(date).is_some_and(|it| it.starts_with('T'))
+        _ => lacks_field,
+    }
 }
 
 /// The date in UTC, in which OpenGeni's own months begin. A time without an offset is in UTC.
@@ -127,7 +80,8 @@ fn date_of(time: &str) -> Option<Date> {
         // Eight digits are more likely a date, such as 20261201, than a time in 1970.
         Ok(number @ 100_000_000..SMALLEST_MILLISECONDS) => Timestamp::from_second(number),
         Ok(number @ SMALLEST_MILLISECONDS..) => Timestamp::from_millisecond(number),
-        _ => time.parse(),
+        // Some database clients put a space before the offset.
+        _ => time.replace(" +", "+").replace(" -", "-").parse(),
     };
     match instant {
         Ok(instant) => Some(Offset::UTC.to_datetime(instant).date()),
@@ -146,6 +100,7 @@ mod tests {
             "2026-11-30T19:30:00-05:00",
             "2026-12-02T08:59:59+09:00",
             "2026-11-30 23:30:00.123456-01",
+            "2026-11-30 23:30:00.123 -0100",
             "2026-12-01T23:59:59",
             "2026-12-01",
             "20261201",

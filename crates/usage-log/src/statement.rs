@@ -2,17 +2,14 @@
 
 use std::ops::AddAssign;
 
-use opengeni_config::Diagnostic;
 use opengeni_config::input::Map;
-use opengeni_config::pricing::{Cost, Micros, Tokens};
-use serde::ser::SerializeStruct;
-use serde::{Serialize, Serializer};
+use opengeni_config::pricing::{Micros, Tokens};
+use serde::Serialize;
 
-use crate::Group;
-use opengeni_deploy::{Findings, Place};
+use crate::finding::LogFinding;
 
 /// The totals of a log, and all that they leave out.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Statement {
     /// Every call that could be priced.
@@ -25,14 +22,26 @@ pub struct Statement {
     pub groups: Vec<Group>,
     /// Tokens that a provider reported and OpenGeni does not price, by the key that reported them.
     pub unpriced_tokens: Map<String, u64>,
+    /// How many of those calls have a recorded price, which was held against the configuration's.
+    pub compared: u64,
     /// How many rows should be calls and could not be priced.
     pub failed: u64,
     /// How many lines are no calls.
     pub skipped: u64,
-    /// How many rows are a second record of a call.
+    /// How many rows are a further copy of a call, or an earlier chunk of its stream.
     pub duplicates: u64,
     /// One for each cause, errors first. Of the rows that failed, the first 1,000 causes are kept.
     pub findings: Vec<LogFinding>,
+}
+
+/// The calls that have the same values in the fields that a log is grouped by.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Group {
+    /// One for each field. It is empty for calls that lack the field.
+    pub values: Vec<String>,
+    /// What the calls add up to.
+    pub totals: Totals,
 }
 
 /// What some calls add up to.
@@ -50,20 +59,28 @@ pub struct Totals {
     pub output_tokens: u64,
     /// What the providers bill, at the configured rates.
     pub provider_micros: Micros,
-    /// What OpenGeni debits.
+    /// Their price under the configuration, with the margin.
     pub total_micros: Micros,
+    /// What OpenGeni priced them at, as far as their rows say. `None` if no row does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recorded_micros: Option<Micros>,
+    /// What OpenGeni took from the balances, which is less where one ran out. Only the ledger says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub debited_micros: Option<Micros>,
 }
 
 impl Totals {
     /// The totals of one call.
-    pub fn of(tokens: Tokens, cost: &Cost) -> Self {
+    pub fn of(tokens: Tokens, provider_micros: Micros, total_micros: Micros) -> Self {
         Self {
             rows: 1,
             input_tokens: tokens.input,
             cached_tokens: tokens.cached.min(tokens.input),
             output_tokens: tokens.output,
-            provider_micros: cost.provider(),
-            total_micros: cost.total(),
+            provider_micros,
+            total_micros,
+            recorded_micros: None,
+            debited_micros: None,
         }
     }
 }
@@ -76,53 +93,11 @@ impl AddAssign<&Self> for Totals {
         self.output_tokens = self.output_tokens.saturating_add(other.output_tokens);
         self.provider_micros += other.provider_micros;
         self.total_micros += other.total_micros;
-    }
-}
-
-/// One cause, with the rows that have it.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct LogFinding {
-    /// What is wrong.
-    pub diagnostic: Diagnostic,
-    /// The first line that has it, unless it is about the whole log.
-    pub line: Option<usize>,
-    /// How many rows have it.
-    pub rows: u64,
-}
-
-impl LogFinding {
-    /// `findings` with their places in the log that is called `file`. `label` puts a
-    /// number of rows into words.
-    pub fn placed<'a>(
-        findings: impl IntoIterator<Item = &'a Self>,
-        file: &str,
-        label: impl Fn(u64) -> String,
-    ) -> Findings {
-        let mut placed = Findings::default();
-        for Self { diagnostic, line, rows } in findings {
-            let place = line.map(|line| (Place { file: file.into(), line }, label(*rows)));
-            placed.add(diagnostic.clone(), place.into_iter().collect(), None);
+        if let Some(recorded) = other.recorded_micros {
+            *self.recorded_micros.get_or_insert_default() += recorded;
         }
-        placed
-    }
-}
-
-/// A finding about the whole log.
-impl From<Diagnostic> for LogFinding {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostic, line: None, rows: 0 }
-    }
-}
-
-impl Serialize for LogFinding {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut finding = serializer.serialize_struct("LogFinding", 5)?;
-        finding.serialize_field("line", &self.line)?;
-        finding.serialize_field("rows", &self.rows)?;
-        finding.serialize_field("code", self.diagnostic.code().name)?;
-        finding.serialize_field("message", &self.diagnostic.message())?;
-        finding.serialize_field("hint", self.diagnostic.hint())?;
-        finding.end()
+        if let Some(debited) = other.debited_micros {
+            *self.debited_micros.get_or_insert_default() += debited;
+        }
     }
 }

@@ -62,8 +62,8 @@ fn a_log_reads_alike_however_it_was_saved() {
     ] {
         let answer = desk.write("saved.log", saved).json("cost --usage saved.log");
         assert_eq!(
-            [&answer["passed"], &answer["skipped"], &answer["totalMicros"]],
-            [600, 400, 200 * 322_750]
+            [&answer["passed"], &answer["duplicates"], &answer["skipped"], &answer["totalMicros"]],
+            [3, 597, 400, 322_750]
         );
     }
 }

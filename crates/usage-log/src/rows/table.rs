@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Take};
 
-use csv::{ByteRecord, Reader, ReaderBuilder};
+use csv::{ByteRecord, Reader, ReaderBuilder, Terminator};
 use opengeni_config::Diagnostic;
 use opengeni_config::input::text::is_identifier;
 use serde::de::IgnoredAny;
@@ -29,7 +29,6 @@ pub(super) fn delimiter_of_header(line: &[u8]) -> Option<u8> {
     if line.starts_with(b"{") {
         return None;
     }
-    let line = line.split(|&byte| byte == b'\r').next()?;
     DELIMITERS.into_iter().find(|delimiter| header(line.split(|byte| byte == delimiter)).is_some())
 }
 
@@ -51,23 +50,24 @@ fn header<'c>(cells: impl Iterator<Item = &'c [u8]>) -> Option<Vec<String>> {
 impl<'a> Table<'a> {
     /// `reader` starts with the header.
     pub(super) fn new(reader: impl Read + 'a, delimiter: u8, header_line: usize) -> Self {
+        // With a line feed after every record, the reader's position tells a record's line.
+        let reader: Box<dyn Read> = Box::new(reader.chain(&b"\n"[..]));
         let reader = ReaderBuilder::new()
             .delimiter(delimiter)
+            .terminator(Terminator::Any(b'\n'))
             .has_headers(false)
             .flexible(true)
-            .from_reader((Box::new(reader) as Box<dyn Read>).take(0));
+            .from_reader(reader.take(0));
         Self { reader, record: ByteRecord::new(), columns: Vec::new(), header_line }
     }
 
     pub(super) fn read(&mut self) -> io::Result<Option<Row>> {
         loop {
-            let lines_before = self.reader.position().line() - 1;
-            let line =
-                self.header_line + usize::try_from(lines_before).map_err(io::Error::other)?;
             self.reader.get_mut().set_limit(MAX_ROW_BYTES);
             if !self.reader.read_byte_record(&mut self.record)? {
                 return Ok(None);
             }
+            let line = self.line_of_record();
             if self.reader.get_ref().limit() == 0 {
                 return Err(too_large(line));
             }
@@ -78,6 +78,12 @@ impl<'a> Table<'a> {
                 return Ok(Some(Row { line, text: self.record_as_json() }));
             }
         }
+    }
+
+    fn line_of_record(&self) -> usize {
+        let lines_read = usize::try_from(self.reader.position().line() - 1).unwrap_or(usize::MAX);
+        let own_lines = self.record.as_slice().split(|&byte| byte == b'\n').count();
+        self.header_line + lines_read.saturating_sub(own_lines).max(1)
     }
 
     fn record_as_json(&self) -> Result<String, Diagnostic> {

@@ -31,7 +31,10 @@ pub(super) fn run(
             (answer["model"], answer["release"]) = (json!(id), json!(release));
             out.json(&answer)?;
         }
-        (Format::Csv, _) => csv::print(&["model"], [(vec![id], &Totals::of(tokens, &cost))], out),
+        (Format::Csv, _) => {
+            let totals = Totals::of(tokens, cost.provider(), cost.total());
+            csv::print(&["model"], &[(vec![id], &totals)], out);
+        }
         (_, Tariff::Priced(schedule)) => {
             let tier = cost.requests().first().and_then(|request| request.tier);
             let tier =

@@ -7,27 +7,25 @@ use opengeni_usage_log::Totals;
 use crate::output::{Output, say};
 
 const FIGURES: &str = "rows,inputTokens,cachedTokens,outputTokens,providerMicros,totalMicros,providerDollars,totalDollars";
+const RECORDED: &str = ",recordedMicros,debitedMicros";
 
 /// There is no row for the total, as it would count twice in a column's sum.
-pub(super) fn print<'a>(
-    fields: &[&str],
-    rows: impl IntoIterator<Item = (Vec<&'a str>, &'a Totals)>,
-    out: &mut Output,
-) {
+pub(super) fn print(fields: &[&str], rows: &[(Vec<&str>, &Totals)], out: &mut Output) {
     let cells = |texts: &[&str]| texts.iter().map(|text| cell(text)).collect::<Vec<_>>().join(",");
-    say!(out, "{},{FIGURES}", cells(fields));
+    let has_recorded = rows.iter().any(|(_, totals)| totals.recorded_micros.is_some());
+    say!(out, "{},{FIGURES}{}", cells(fields), if has_recorded { RECORDED } else { "" });
     for (values, totals) in rows {
-        let Totals { rows, input_tokens, cached_tokens, output_tokens, .. } = totals;
         let (provider, total) = (totals.provider_micros, totals.total_micros);
-        say!(
-            out,
-            "{},{rows},{input_tokens},{cached_tokens},{output_tokens},{},{},{},{}",
-            cells(&values),
-            provider.0,
-            total.0,
-            dollars(provider),
-            dollars(total)
-        );
+        let counts = [totals.rows, totals.input_tokens, totals.cached_tokens, totals.output_tokens];
+        let mut row = vec![cells(values)];
+        row.extend(counts.iter().chain([&provider.0, &total.0]).map(u64::to_string));
+        row.extend([provider, total].map(dollars));
+        if has_recorded {
+            for micros in [totals.recorded_micros, totals.debited_micros] {
+                row.push(micros.map(|micros| micros.0.to_string()).unwrap_or_default());
+            }
+        }
+        say!(out, "{}", row.join(","));
     }
 }
 

@@ -13,7 +13,7 @@ use opengeni_config::pricing::{Micros, Tokens};
 use opengeni_deploy::Workload;
 use opengeni_usage_log::{Billed, Terms};
 
-use crate::load::{ensure_latency, ensure_seen, unknown_model};
+use crate::load::{ensure_latency, unknown_model};
 use crate::options::Options;
 use crate::output::{Output, thousands};
 use crate::verdict::Verdict;
@@ -38,9 +38,9 @@ pub(crate) struct Args {
     /// The turn's latency mode under release 0.18.0: standard, priority or fast
     #[arg(long, value_name = "MODE")]
     latency: Option<Latency>,
-    /// A JSON Lines log of the worker's lines, session events or providers' replies, or `-`
+    /// A log or a table's export, as JSON Lines, a JSON array or CSV, or `-`; repeat it for more
     #[arg(long, value_name = "FILE", conflicts_with_all = ["input", "cached", "output"])]
-    usage: Option<PathBuf>,
+    usage: Vec<PathBuf>,
     /// Group the log by a field of its rows, or by `day` or `month` in UTC; repeat it for more
     #[arg(long, value_name = "FIELD", requires = "usage", conflicts_with_all = ["input", "cached", "output"])]
     by: Vec<String>,
@@ -53,14 +53,13 @@ pub(crate) fn run(
     out: &mut Output,
 ) -> anyhow::Result<Verdict> {
     let (catalog, release) = (workload.config().catalog(), workload.config().release());
-    ensure_seen(workload.unseen_prices())?;
     ensure_latency(args.latency.unwrap_or_default(), release)?;
     let find = |name| Billed::named(catalog, name).ok_or_else(|| unknown_model(workload, name));
     let model = args.model.as_deref().map(find).transpose()?;
-    if let Some(path) = &args.usage {
+    if !args.usage.is_empty() {
         let masked_ids = &workload.masked_ids();
         let terms = Terms { model, latency: args.latency, by: &args.by, masked_ids };
-        return usage_log::run(path, catalog, &terms, options, out);
+        return usage_log::run(&args.usage, catalog, &terms, options, out);
     }
     let tokens = Tokens { input: args.input, cached: args.cached, output: args.output };
     ensure!(tokens.cached <= tokens.input, "--cached is a part of --input, so it cannot be larger");

@@ -1,20 +1,24 @@
 //! `cost --usage`: totals over a log of any length.
 
-use std::path::Path;
+use std::path::PathBuf;
 
-use opengeni_config::Severity;
+use anyhow::Context;
+use opengeni_config::Diagnostic;
 use opengeni_config::catalog::{Catalog, Release};
 use opengeni_config::input::Map;
 use opengeni_config::input::text::escape;
 use opengeni_config::pricing::Micros;
-use opengeni_usage_log::{self as ledger, LogFinding, Statement, Terms, Totals};
+use opengeni_deploy::codes::NOTHING_CHECKED;
+use opengeni_deploy::{Finding, Place};
+use opengeni_usage_log::{Log, LogFinding, Statement, Terms, Totals};
 use serde::Serialize;
 
 use super::{csv, dollars};
 use crate::options::Options;
 use crate::output::{Format, Output, count, say, thousands};
+use crate::progress::Progress;
 use crate::verdict::Verdict;
-use crate::{files, report, rows};
+use crate::{files, report};
 
 /// Text is for reading. The other formats have all.
 const MOST_FINDINGS: usize = 20;
@@ -22,43 +26,44 @@ const MOST_GROUPS: usize = 1_000;
 const LONGEST_VALUE: usize = 60;
 const LINE_WIDTH: usize = 80;
 
+const EMPTY_HINT: &str = "row-level security shows OpenGeni's own role no rows, so export as a superuser or a role with BYPASSRLS";
+
 pub(super) fn run(
-    path: &Path,
+    paths: &[PathBuf],
     catalog: &Catalog,
     terms: &Terms<'_>,
     options: &Options,
     out: &mut Output,
 ) -> anyhow::Result<Verdict> {
-    let mut statement =
-        ledger::price(catalog, terms, |read| rows::each(path, |line, row| Ok(read(line, row)?)))?;
-    if statement.total.rows + statement.failed == 0 {
-        let finding = options.nothing_checked("the log has no rows of usage");
-        statement.findings.extend(finding.map(|it| it.diagnostic().clone().into()));
+    let (mut log, mut empty_files) = (Log::new(catalog, terms), Vec::new());
+    for path in paths {
+        let (name, content) = (files::name(path), Progress::new(path, files::open(path)?));
+        if log.read(&name, content).with_context(|| files::cannot_read(path))? == 0 {
+            let message = format!("{} has no rows of usage", escape(&name));
+            empty_files.push(Diagnostic::new(&NOTHING_CHECKED, [], message).with_hint(EMPTY_HINT));
+        }
     }
+    let mut statement = log.finish()?;
+    statement.findings.splice(..0, empty_files.into_iter().map(LogFinding::from));
     statement.findings.retain(|it| !options.allows(&it.diagnostic));
-    let ok = !statement.findings.iter().any(is_failure);
+    let ok = !statement.findings.iter().any(LogFinding::is_failure);
 
     match out.format {
         Format::Json => out.json(&Answer::new(&statement, catalog.release(), ok))?,
         Format::Csv => {
             let mut stderr = Output::stderr();
-            print_findings(&statement.findings, path, &mut stderr);
+            print_findings(&statement.findings, &mut stderr);
             print_left_out(&statement, &mut stderr);
             let (fields, groups) = groups(&statement);
-            csv::print(&fields, groups, out);
+            csv::print(&fields, &groups, out);
         }
         Format::Text | Format::Github => {
-            print_findings(&statement.findings, path, out);
+            print_findings(&statement.findings, out);
             print_totals(&statement, catalog.release(), out);
             print_left_out(&statement, out);
         }
     }
     Ok(Verdict::of(ok))
-}
-
-/// An estimate is not the debit, so it passes only once it is allowed.
-fn is_failure(LogFinding { diagnostic, .. }: &LogFinding) -> bool {
-    diagnostic.severity() == Severity::Error || diagnostic.code() == &ledger::codes::ESTIMATED_COST
 }
 
 type Row<'a> = (Vec<&'a str>, &'a Totals);
@@ -76,12 +81,21 @@ fn groups(statement: &Statement) -> (Vec<&str>, Vec<Row<'_>>) {
     }
 }
 
-fn print_findings(findings: &[LogFinding], path: &Path, out: &mut Output) {
-    let label = |rows| {
-        if rows > 1 { format!("the first of {} rows", thousands(rows)) } else { String::new() }
-    };
-    let placed = LogFinding::placed(findings.iter().take(MOST_FINDINGS), &files::name(path), label);
-    placed.sorted().iter().for_each(|it| report::finding(it, out));
+fn print_findings(findings: &[LogFinding], out: &mut Output) {
+    for LogFinding { diagnostic, file, line, rows, .. } in findings.iter().take(MOST_FINDINGS) {
+        let label = if *rows > 1 {
+            format!("the first of {} rows", thousands(*rows))
+        } else {
+            String::new()
+        };
+        let finding = match file.as_deref().zip(*line) {
+            Some((file, line)) => {
+                Finding::at(diagnostic.clone(), Place { file: file.into(), line }, label)
+            }
+            None => diagnostic.clone().into(),
+        };
+        report::finding(&finding, out);
+    }
     if findings.len() > MOST_FINDINGS {
         say!(
             out,
@@ -102,12 +116,18 @@ fn print_totals(statement: &Statement, release: Release, out: &mut Output) {
         let [input, cached, output] =
             [total.input_tokens, total.cached_tokens, total.output_tokens].map(thousands);
         let amount = |micros: Micros| format!("{} micros", thousands(micros.0));
-        out.fields([
+        let mut fields = vec![
             ("input tokens", format!("{input}, of which {cached} cached")),
             ("output tokens", output),
             ("provider's cost", amount(total.provider_micros)),
             ("debit", amount(total.total_micros)),
-        ]);
+        ];
+        if let Some(recorded) = total.recorded_micros {
+            let calls = count_of(statement.compared, "call");
+            fields.push(("recorded price", format!("{}, for {calls}", amount(recorded))));
+        }
+        fields.extend(total.debited_micros.map(|debited| ("really debited", amount(debited))));
+        out.fields(fields);
     }
 }
 
@@ -203,6 +223,7 @@ struct Answer<'a> {
     ok: bool,
     release: Release,
     passed: u64,
+    compared: u64,
     failed: u64,
     skipped: u64,
     duplicates: u64,
@@ -214,6 +235,8 @@ struct Answer<'a> {
     unpriced_tokens: &'a Map<String, u64>,
     provider_micros: Micros,
     total_micros: Micros,
+    recorded_micros: Option<Micros>,
+    debited_micros: Option<Micros>,
 }
 
 #[derive(Serialize)]
@@ -235,7 +258,7 @@ fn as_object<S: serde::Serializer>(
 
 impl<'a> Answer<'a> {
     fn new(statement: &'a Statement, release: Release, ok: bool) -> Self {
-        let (failures, warnings) = statement.findings.iter().partition(|it| is_failure(it));
+        let (failures, warnings) = statement.findings.iter().partition(|it| it.is_failure());
         let groups = statement
             .groups
             .iter()
@@ -244,6 +267,7 @@ impl<'a> Answer<'a> {
             ok,
             release,
             passed: statement.total.rows,
+            compared: statement.compared,
             failed: statement.failed,
             skipped: statement.skipped,
             duplicates: statement.duplicates,
@@ -254,6 +278,8 @@ impl<'a> Answer<'a> {
             unpriced_tokens: &statement.unpriced_tokens,
             provider_micros: statement.total.provider_micros,
             total_micros: statement.total.total_micros,
+            recorded_micros: statement.total.recorded_micros,
+            debited_micros: statement.total.debited_micros,
         }
     }
 }

@@ -1,80 +1,8 @@
-//! Prices logs in the shapes that OpenGeni's worker and the providers write.
+//! The worker's lines and events, and providers' replies.
 
-#![expect(clippy::unwrap_used, reason = "a test's own set-up may panic")]
+use opengeni_usage_log::{Billed, Latency, LogError};
 
-use opengeni_deploy::config::catalog::Latency;
-use opengeni_deploy::config::{Config, Env};
-use opengeni_usage_log::{self as ledger, Billed, LedgerError, Statement, Terms};
-use serde_json::{Value, json};
-
-/// What [`call`] costs at the built-in price, under either release.
-const DEBIT: u64 = 156_250;
-
-fn config(release: &str) -> Config {
-    let model = |id: &str, upstream_id: &str, rate: u64| {
-        let pricing =
-            json!({"inputMicrosPerMillionTokens": rate, "outputMicrosPerMillionTokens": 0});
-        json!({"id": id, "upstreamModelId": upstream_id, "pricing": pricing})
-    };
-    let models = [
-        model("north/heron", "heron-3", 2_000_000),
-        model("north/tern", "tern-1", 1_000_000),
-        model("north/tern-2027", "tern-1", 3_000_000),
-        model("north/mini", "gpt-5-mini", 7_000_000),
-        json!({"id": "north/dodo"}),
-    ];
-    let registry = json!([{"id": "north", "baseUrl": "https://north.example/v1", "apiKey": "k", "models": models}]);
-    Config::load(&Env::from_iter([
-        ("OPENGENI_CONFIG_RELEASE", release),
-        ("OPENGENI_MODEL_PROVIDERS_JSON", &registry.to_string()),
-        ("OPENGENI_OPENAI_ALLOWED_MODELS", "gpt-5.6-sol"),
-        ("OPENGENI_CODEX_SUBSCRIPTION_ENABLED", "true"),
-        ("OPENGENI_VERCEL_AI_GATEWAY_API_KEY", "k"),
-    ]))
-    .unwrap()
-}
-
-fn price_with(config: &Config, terms: &Terms<'_>, rows: &[impl ToString]) -> Statement {
-    ledger::price(config.catalog(), terms, |read| {
-        rows.iter().zip(1..).try_for_each(|(row, line)| read(line, row.to_string().as_bytes()))
-    })
-    .unwrap()
-}
-
-fn price(rows: &[impl ToString]) -> Statement {
-    price_with(&config("0.6.9"), &Terms::default(), rows)
-}
-
-fn with(mut row: Value, more: &Value) -> Value {
-    row.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
-    row
-}
-
-fn call(key: &str) -> Value {
-    json!({
-        "workspaceId": "w-1", "turnId": "t-1", "sourceKey": key, "model": "gpt-5.6-sol", "inputTokens": 100_000,
-        "outputTokens": 1_000, "cachedTokens": 90_000, "cacheWriteTokens": null, "reasoningTokens": 200,
-    })
-}
-
-fn line(key: &str) -> Value {
-    with(
-        call(key),
-        &json!({"timestamp": "2026-12-01T10:00:00.000Z", "message": "model call usage"}),
-    )
-}
-
-fn event(key: &str) -> Value {
-    json!({"type": "agent.model.usage", "occurredAt": "2026-11-30T20:00:00-05:00", "payload": call(key)})
-}
-
-fn reply(model: &str, more: &Value) -> Value {
-    json!({"model": model, "usage": with(json!({"prompt_tokens": 10_000, "completion_tokens": 100}), more)})
-}
-
-fn causes(statement: &Statement) -> Vec<(&str, u64)> {
-    statement.findings.iter().map(|it| (it.diagnostic.code().name, it.rows)).collect()
-}
+use crate::*;
 
 #[test]
 fn every_record_of_a_call_costs_the_same() {
@@ -129,7 +57,13 @@ fn a_call_that_cannot_be_priced_is_a_fault() {
         (json!({"type": "agent.model.usage"}).to_string(), "malformed-usage"),
         (json!({"model": "heron-3", "usage": null}).to_string(), "malformed-usage"),
         (json!({"model": "heron-3", "tokens_in": 5}).to_string(), "malformed-usage"),
-        (json!([line("a")]).to_string(), "invalid-json"),
+        (format!("[pod/worker] {}", &line("a").to_string()[..20]), "invalid-json"),
+        (line("a").to_string()[20..].to_owned(), "invalid-json"),
+        (json!({"row_to_json": fact("a", DEBIT)}).to_string(), "malformed-usage"),
+        (
+            json!({"type": "response.completed", "response": {"id": "a"}}).to_string(),
+            "malformed-usage",
+        ),
         (format!("{0}{0}", line("a")), "invalid-json"),
         (r#"{"timestamp":"2026-12"#.to_owned(), "invalid-json"),
         (reply("tern-1", &json!({})).to_string(), "ambiguous-model"),
@@ -137,18 +71,6 @@ fn a_call_that_cannot_be_priced_is_a_fault() {
         let statement = price(&[&row, &row]);
         assert_eq!((causes(&statement), statement.failed), (vec![(code, 2)], 2), "{row}");
     }
-}
-
-#[test]
-fn a_call_that_is_both_a_line_and_an_event_counts_once() {
-    let repeat = with(event("a"), &json!({"turnAssociation": "duplicate"}));
-    let statement = price(&[line("a"), event("b"), event("a"), repeat, line("b"), line("c")]);
-    assert_eq!((statement.total.total_micros.0, statement.duplicates), (3 * DEBIT, 3));
-    assert_eq!(causes(&statement), []);
-
-    // The lines of release 0.18.0 have no key to pair them by.
-    let keyless = with(line("a"), &json!({"sourceKey": null}));
-    assert_eq!(causes(&price(&[keyless, event("a")])), [("mixed-usage", 0)]);
 }
 
 #[test]
@@ -256,19 +178,16 @@ fn a_field_that_no_call_has_is_a_fault() {
 }
 
 #[test]
-fn the_names_of_groups_have_a_limit() {
-    let (config, by) = (config("0.6.9"), ["name".to_owned()]);
-    let long = "x".repeat(8 << 20);
-    let group = |count| {
-        ledger::price(config.catalog(), &Terms { by: &by, ..Terms::default() }, |read| {
-            (1..=count).try_for_each(|line| {
-                let call = r#""model": "heron-3", "inputTokens": 1, "outputTokens": 1"#;
-                read(line, format!(r#"{{"name": "{line}{long}", {call}}}"#).as_bytes())
-            })
-        })
+fn groups_have_a_limit() {
+    let (config, by) = (config("0.6.9"), ["n".to_owned()]);
+    let row = |n| {
+        format!(
+            r#"{{"message":"model call usage","n":{n},"model":"gpt-5","inputTokens":1,"outputTokens":1}}"#
+        )
     };
-    assert_eq!(group(7).unwrap().groups.len(), 7);
-    assert_eq!(group(8).err(), Some(LedgerError::TooManyGroups));
+    let rows: Vec<_> = (0..500_001).map(row).collect();
+    let mut log = Log::new(config.catalog(), &Terms { by: &by, ..Terms::default() });
+    assert!(matches!(log.read("log", rows.join("\n").as_bytes()), Err(LogError::TooManyGroups)));
 }
 
 #[test]
