@@ -2,8 +2,8 @@
 
 use opengeni_config::input::text::escape;
 use opengeni_config::{Release, Severity};
-use opengeni_deploy::codes::{API_DISAGREES, UNKNOWN_VALUE};
-use opengeni_deploy::{Deployment, Finding, Findings, ReleaseChoice, Workload, how_to_choose};
+use opengeni_deploy::codes::{API_DISAGREES, NOTHING_CHECKED, UNKNOWN_VALUE};
+use opengeni_deploy::{Deployment, Finding, Findings, ReleaseChoice, Workload};
 use serde::Serialize;
 
 use crate::output::{Format, Output, count, list, say};
@@ -37,10 +37,10 @@ pub(crate) fn findings(
         say!(out, "and at least {} that are not shown\n", count(omitted, "more finding"));
     }
     let bold = out.bold();
+    let has = |code| findings.diagnostics().any(|it| it.code() == code);
     let verdict = match (ok, findings.has_errors()) {
-        (true, _) if diagnostics.iter().any(|it| it.diagnostic().code() == &UNKNOWN_VALUE) => {
-            "What can be seen of the configuration loads"
-        }
+        (false, _) if has(&NOTHING_CHECKED) => "A file has nothing to check",
+        (true, _) if has(&UNKNOWN_VALUE) => "What can be seen of the configuration loads",
         (true, _) => "The configuration loads",
         (false, false) => "The configuration loads, but warnings are denied",
         (false, true) if diagnostics[0].diagnostic().code() == &API_DISAGREES => {
@@ -71,7 +71,7 @@ pub(crate) fn release(workload: &Workload) -> String {
 
 /// Says that `subject` came with release `since`, and how to choose that.
 pub(crate) fn other_release(subject: &str, since: Release, in_use: Release) -> String {
-    format!("{subject} {}; {}", in_use.lacks(since), how_to_choose(since))
+    format!("{subject} {}; {}", in_use.lacks(since), since.advice())
 }
 
 /// `1 error, 2 notes`.
@@ -123,8 +123,8 @@ fn annotation(finding: &Finding) -> String {
         Severity::Note => "notice",
     };
     let place = finding.location().map(|place| {
-        let file = place.file();
-        format!("file={},line={},", property(file.strip_prefix("./").unwrap_or(file)), place.line())
+        let file = &*place.file;
+        format!("file={},line={},", property(file.strip_prefix("./").unwrap_or(file)), place.line)
     });
     let lines = [
         Some(diagnostic.message()),

@@ -45,6 +45,10 @@ opengeni_config::input::codes! {
     /// boolean, `env` is not a list, a source is misspelt, or an entry has a stray key.
     INVALID_MANIFEST = Error("invalid-manifest", "write each entry as `- name: …` with a `value` in quotes, as Helm's `quote` gives");
 
+    /// A container declares its ports, and its server listens on none of them, or only on a loopback
+    /// address. The probes and the Service then cannot reach it.
+    UNREACHABLE_PORT = Warning("unreachable-port", "listen on 0.0.0.0, at the container's `containerPort`");
+
     /// The manifests have two different workloads, ConfigMaps or Secrets of one kind, name and
     /// namespace. The later one replaces the earlier, as with `kubectl apply`, so that is not checked.
     DUPLICATE_OBJECT = Warning("duplicate-object", "if they belong to two deployments, check each on its own; otherwise remove one");

@@ -66,22 +66,10 @@ impl fmt::Debug for Source {
 /// A line of a file. It prints and serialises as `FILE:LINE`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
-    /// The file.
-    pub file: Arc<str>,
-    /// The line.
-    pub line: usize,
-}
-
-impl Place {
     /// The file's name.
-    pub fn file(&self) -> &str {
-        &self.file
-    }
-
+    pub file: Arc<str>,
     /// The line number, from 1.
-    pub fn line(&self) -> usize {
-        self.line
-    }
+    pub line: usize,
 }
 
 impl fmt::Display for Place {

@@ -31,7 +31,7 @@ fn findings(syntax: EnvSyntax, text: &str) -> Vec<String> {
         .map(|it| {
             format!(
                 "{} {}",
-                it.location().map_or(0, opengeni_deploy::Place::line),
+                it.location().map_or(0, |place| place.line),
                 it.diagnostic().code().name
             )
         })
@@ -236,7 +236,7 @@ proptest! {
         let lines = 1..=text.split('\n').count();
         for deployment in [load(Shell, &text), load(Literal, &text)] {
             let findings = deployment.findings().sorted();
-            prop_assert!(findings.iter().all(|it| lines.contains(&it.location().unwrap().line())));
+            prop_assert!(findings.iter().all(|it| lines.contains(&it.location().unwrap().line)));
         }
     }
 }

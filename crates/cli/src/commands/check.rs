@@ -23,14 +23,17 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::Result<Verdict> {
     let mut deployment = load::deployment(options)?;
-    deployment.require_variables();
     if let Some(path) = &args.against {
         deployment.check_against(&files::source(path)?)?;
     }
-    let findings = deployment.findings();
     // A finding past the limit may be a warning that `--allow` does not cover.
-    let has_warnings = findings.count(Severity::Warning) + findings.omitted() > 0;
-    let is_denied = args.deny_warnings && has_warnings;
+    let warnings = deployment.findings().count(Severity::Warning) + deployment.findings().omitted();
+    let is_denied = args.deny_warnings && warnings > 0;
+    // Only a pass needs it, and the API is something to check even the defaults against.
+    if !is_denied && args.against.is_none() {
+        deployment.require_variables();
+    }
+    let findings = deployment.findings();
     let ok = !findings.has_errors() && !is_denied;
     report::findings(&deployment, ok, out)?;
 

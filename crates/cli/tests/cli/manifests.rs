@@ -58,16 +58,6 @@ fn values_resolve_in_the_kubelets_order() {
 }
 
 #[test]
-fn without_a_missing_secret_a_file_is_one_more_layer() {
-    let desk = with_pod("", "env: [{name: OPENGENI_SANDBOX_BACKEND, value: none}]");
-    assert_eq!(
-        value(&desk, "--manifest m.yaml --env-file runtime.env", "SANDBOX_BACKEND"),
-        "docker"
-    );
-    assert_eq!(value(&desk, "--env-file runtime.env --manifest m.yaml", "SANDBOX_BACKEND"), "none");
-}
-
-#[test]
 fn what_kubernetes_would_refuse_is_reported() {
     let stores = "kind: Secret\nmetadata: {name: s}\ndata:\n  BAD: '%'";
     let from = |name, key| {

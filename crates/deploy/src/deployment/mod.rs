@@ -56,6 +56,11 @@ impl Deployment {
             workloads.push(Workload::new(environment, loaded, choice, rejected));
         }
         review.finish();
+        for workload in &workloads {
+            if let Some(warning) = workload.check_port() {
+                workload.environment.flag(warning, &mut findings);
+            }
+        }
         let disagrees_on_models =
             !findings.has_errors() && pairing::check(&workloads, &mut findings)?;
         Ok(Self { workloads, env_files, findings, disagrees_on_models })
@@ -75,7 +80,7 @@ impl Deployment {
             let used = environment.values().map(|(name, _)| name).filter(is_used);
             used_lines.extend(used.filter_map(|name| environment.origin(name)).map(|it| &it.place));
         }
-        // An error in a line says enough.
+        // A faulty line says enough.
         let files = if self.findings.has_errors() { &[] } else { &self.env_files[..] };
         for file in files {
             let mut entries = file.entries();
@@ -122,7 +127,7 @@ fn load_each_once(all: &[Environment], inherited: &Env) -> Result<Vec<Arc<Loaded
     let (mut further_bytes, mut further_models) = (0, 0);
     for environment in all {
         let id = distinct.len();
-        let loaded = distinct.entry(environment.fingerprint()).or_insert_with(|| {
+        let loaded = distinct.entry(environment.identity()).or_insert_with(|| {
             let loaded = Loaded::new(id, environment, inherited.clone());
             if id > 0 {
                 further_bytes += environment.bytes();

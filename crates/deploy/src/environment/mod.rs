@@ -58,22 +58,6 @@ pub(crate) struct Lookup<'a> {
     pub(crate) overrides: Vec<Unseen>,
 }
 
-/// Equal for environments that load and show alike, wherever their values stand.
-#[derive(PartialEq, Eq, Hash)]
-pub(crate) struct Fingerprint<'a> {
-    entries: Vec<EntryFingerprint<'a>>,
-    open_sources: &'a [OpenSource],
-    without_env_files: Option<Box<Self>>,
-}
-
-#[derive(PartialEq, Eq, Hash)]
-struct EntryFingerprint<'a> {
-    name: &'a str,
-    value: &'a Value,
-    is_masked: bool,
-    overridden: usize,
-}
-
 impl Environment {
     /// Sets a variable, and says so if that hides another value of a setting.
     pub(crate) fn set(
@@ -84,10 +68,9 @@ impl Environment {
         findings: &mut Findings,
     ) {
         if let Some(Entry { value: old, origin: Some(earlier), .. }) = self.entries.get(name) {
-            let is_lost = match old {
-                Value::Text(text) => !js::is_blank(text),
-                Value::Unseen(_) => earlier.secret().is_some(),
-                Value::Unreadable => false,
+            let is_lost = match old.text() {
+                Some(text) => !js::is_blank(text),
+                None => old.as_unseen().is_some() && earlier.secret().is_some(),
             };
             if *old == value {
                 // The same text is no less secret for being written twice.
@@ -190,19 +173,13 @@ impl Environment {
         self.values().map(|(name, value)| name.len() + value.text().map_or(0, str::len)).sum()
     }
 
-    pub(crate) fn fingerprint(&self) -> Fingerprint<'_> {
-        let entries =
-            self.entries.iter().map(|(name, Entry { value, overridden, .. })| EntryFingerprint {
-                name,
-                value,
-                is_masked: self.is_masked(name),
-                overridden: *overridden,
-            });
-        Fingerprint {
-            entries: entries.collect(),
-            open_sources: &self.open_sources,
-            without_env_files: self.without_env_files.as_ref().map(|it| it.fingerprint().into()),
-        }
+    /// Equal for environments that load and show alike, wherever their values stand.
+    pub(crate) fn identity(&self) -> Identity {
+        let entries = self.entries.iter().map(|(name, entry)| {
+            Identity::of((name, &entry.value, entry.overridden, self.is_masked(name)))
+        });
+        let unfilled = self.without_env_files.as_ref().map(|it| it.identity());
+        Identity::of((entries.collect::<Vec<_>>(), &self.open_sources, unfilled))
     }
 }
 

@@ -19,6 +19,8 @@ pub(crate) struct Pod {
     pub(crate) role: Role,
     /// Where its container is.
     pub(crate) place: Place,
+    /// Those that its container declares.
+    pub(crate) ports: Vec<u16>,
     pub(crate) image: Option<Located>,
     pub(crate) chart_version: Option<Located>,
 }

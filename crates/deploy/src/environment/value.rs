@@ -4,16 +4,25 @@ use std::fmt::Display;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-/// Many workloads can share one long text, so a hash covers no more of it than this.
-const HASHED_BYTES: usize = 1 << 10;
-
-#[derive(Clone, Eq, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Value {
-    /// Unlike two `Arc<str>`, two of these that share their text are equal without a look at it.
-    Text(Arc<String>),
+    Text(Arc<Text>),
     Unseen(Arc<Unseen>),
     /// Its line or reference is in error, and that has been reported.
     Unreadable,
+}
+
+#[derive(PartialEq, Eq)]
+pub(crate) struct Text {
+    text: String,
+    /// Many workloads can share one long text, so it is hashed once.
+    digest: Identity,
+}
+
+impl Hash for Text {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.digest.hash(hasher);
+    }
 }
 
 /// A value that the files do not show.
@@ -53,7 +62,8 @@ impl Unseen {
 
 impl Value {
     pub(crate) fn of(text: impl Into<String>) -> Self {
-        Self::Text(Arc::new(text.into()))
+        let text = text.into();
+        Self::Text(Arc::new(Text { digest: Identity::of(&text), text }))
     }
 
     pub(crate) fn unseen(source: impl Display, identity: Identity) -> Self {
@@ -67,17 +77,10 @@ impl Value {
     }
 
     pub(crate) fn text(&self) -> Option<&str> {
-        if let Self::Text(text) = self { Some(text) } else { None }
+        if let Self::Text(text) = self { Some(&text.text) } else { None }
     }
 
     pub(crate) fn as_unseen(&self) -> Option<&Unseen> {
         if let Self::Unseen(unseen) = self { Some(unseen) } else { None }
-    }
-}
-
-impl Hash for Value {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.text().map(|text| &text.as_bytes()[..text.len().min(HASHED_BYTES)]).hash(hasher);
-        self.as_unseen().map(|unseen| unseen.identity).hash(hasher);
     }
 }

@@ -5,6 +5,7 @@ use opengeni_config::settings::Variable;
 
 use super::objects::{Object, Objects};
 use super::references::Import;
+use super::stores::Stores;
 use super::yaml::Yaml;
 use crate::environment::{Pod, Role, names};
 use crate::error::InputError;
@@ -16,12 +17,21 @@ pub(super) struct Container<'a> {
     pub(super) object: &'a Object,
     pod: &'a Yaml,
     pub(super) spec: &'a Yaml,
+    position: Position,
     /// Nothing if it does not load the settings.
     pub(super) role: Option<Role>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Position {
+    /// The one that its pod's name and labels describe.
+    Main,
+    Sidecar,
+    Init,
+}
+
 /// What a name says that a container runs.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Program {
     /// The web app or the relay, which have settings of their own.
     Frontend,
@@ -29,11 +39,11 @@ enum Program {
 }
 
 impl<'a> Container<'a> {
-    pub(super) fn all(objects: &'a Objects) -> Result<Vec<Self>, InputError> {
+    pub(super) fn all(objects: &'a Objects, stores: &Stores<'a>) -> Result<Vec<Self>, InputError> {
         let mut containers = Vec::new();
         for object in objects.iter().filter(|object| !is_owned(object, objects)) {
             let count = containers.len();
-            for pod in object.root.descendants().filter(|it| !specs(it, "containers").is_empty()) {
+            for pod in object.root.descendants() {
                 containers.extend(Self::of(object, pod));
             }
             let kinds = ["Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod"];
@@ -43,96 +53,101 @@ impl<'a> Container<'a> {
             }
         }
 
-        // What has a name that says nothing may be a worker, if it is given a worker's settings.
-        let known = containers.iter().filter(|it| it.role.is_some());
-        let stores: Set<_> = known.flat_map(Self::imports).map(|it| it.reference.store).collect();
-        let mut namesakes = Map::<_, usize>::default();
-        for container in &mut containers {
+        let (mut shared, mut namesakes) = (Set::default(), Map::<_, usize>::default());
+        for container in &containers {
             *namesakes.entry(container.workload.clone()).or_default() += 1;
-            let is_configured = container.imports().any(|it| stores.contains(&it.reference.store))
-                || container.env().any(writes_a_setting);
-            let is_candidate = container.is_main() && !container.is_job();
-            if is_candidate && is_configured && container.program().is_none() {
-                container.role = Some(Role::Worker);
+            if let Some(Program::Backend(_)) = container.program() {
+                shared.extend(container.imports().map(|import| import.reference.store));
             }
         }
-        for container in containers.iter_mut().filter(|it| namesakes[&it.workload] > 1) {
-            let namespace = container.object.namespace().unwrap_or("default");
-            container.workload = format!("{namespace}/{}", container.workload);
+        for container in &mut containers {
+            let namespace = container.object.namespace();
+            let imports_settings = container.imports().any(|Import { reference, .. }| {
+                let store = stores.get(&reference.store, namespace);
+                shared.contains(&reference.store)
+                    || container.has_our_image()
+                    || Variable::all().any(|setting| store.entries.contains_key(setting.name))
+            });
+            container.role = container.find_role(imports_settings);
+            if namesakes[&container.workload] > 1 {
+                container.workload.insert_str(0, &format!("{}/", namespace.unwrap_or("default")));
+            }
         }
         Ok(containers)
     }
 
-    /// The main container of a pod has the workload's name, and each other one adds its own.
+    /// The main container has the workload's name, and each other one adds its own.
     fn of(object: &'a Object, pod: &'a Yaml) -> Vec<Self> {
-        let new = |spec: &'a Yaml| {
-            let workload = format!("{}:{}", object.name(), spec.field("name"));
-            let mut container = Self { workload, object, pod, spec, role: None };
-            container.role = container.find_role();
-            container
-        };
-        let mut containers: Vec<_> = specs(pod, "containers").iter().map(new).collect();
-        containers.sort_by_key(|it| {
-            (!it.has_our_image(), it.role.is_none(), it.role, it.imports().next().is_none())
-        });
-        if let Some(main) = containers.first_mut() {
-            object.name().clone_into(&mut main.workload);
-            main.role = main.find_role();
-        }
-        for mut init in specs(pod, "initContainers").iter().map(new) {
-            // With a `restartPolicy` it keeps running beside the others.
-            if init.spec.field("restartPolicy").is_empty() {
-                init.role = init.role.and(init.role_of_a_job());
+        let mut containers = Vec::new();
+        for (key, position) in
+            [("containers", Position::Sidecar), ("initContainers", Position::Init)]
+        {
+            for spec in pod.at(&["spec", key]).items() {
+                let workload = format!("{}:{}", object.name(), spec.field("name"));
+                containers.push(Self { workload, object, pod, spec, position, role: None });
             }
-            containers.push(init);
+        }
+        let lasting = containers.iter_mut().filter(|it| it.position != Position::Init);
+        let rank =
+            |it: &&mut Self| (!it.has_our_image(), it.program().is_none(), !it.may_be_ours());
+        if let Some(main) = lasting.min_by_key(rank) {
+            (main.workload, main.position) = (object.name().to_owned(), Position::Main);
         }
         containers
     }
 
-    fn find_role(&self) -> Option<Role> {
-        let is_ours = |entry: &Yaml| entry.field("name").starts_with(names::PREFIX);
-        // Other charts have an API or a worker too. Temporal's sets its own variables one by one.
-        let may_be_ours = self.spec.field("image").contains("opengeni")
-            || !self.spec.at(&["envFrom"]).is_null()
-            || self.env().any(is_ours);
+    fn find_role(&self, imports_settings: bool) -> Option<Role> {
+        // A reference does not count: the chart's NATS takes its passwords from OpenGeni's Secret.
+        let writes_a_setting = |entry: &Yaml| {
+            Variable::named(entry.field("name")).is_some() && !entry.at(&["value"]).is_null()
+        };
+        let has_settings = imports_settings || self.env().any(writes_a_setting);
         let role = match self.program() {
-            Some(Program::Backend(role)) if may_be_ours => role,
-            None if self.has_our_image() => Role::Worker,
+            Some(Program::Backend(role)) if self.may_be_ours() => role,
+            // Whatever it is called, it may run turns.
+            None if has_settings && (self.position == Position::Main || self.has_our_image()) => {
+                Role::Worker
+            }
             _ => return None,
         };
-        if self.is_job() { self.role_of_a_job() } else { Some(role) }
+        // With a `restartPolicy`, an init container keeps running beside the others.
+        let runs_once = matches!(self.object.kind.as_str(), "Job" | "CronJob")
+            || (self.position == Position::Init && self.spec.field("restartPolicy").is_empty());
+        if runs_once {
+            self.command_loads_settings().then_some(Role::Auxiliary)
+        } else {
+            Some(role)
+        }
+    }
+
+    /// Other charts have an API or a worker too. Temporal's sets its own variables one by one.
+    fn may_be_ours(&self) -> bool {
+        self.spec.field("image").contains("opengeni")
+            || !self.spec.at(&["envFrom"]).is_null()
+            || self.env().any(|entry| entry.field("name").starts_with(names::PREFIX))
     }
 
     /// Of OpenGeni's scripts, only those that change the database's schema load no settings.
-    fn role_of_a_job(&self) -> Option<Role> {
+    fn command_loads_settings(&self) -> bool {
         let words = ["command", "args"].into_iter().flat_map(|key| self.spec.at(&[key]).items());
         let command = words.filter_map(Yaml::text).collect::<Vec<_>>().join(" ");
         let loads_settings = |step: &str| {
             step.contains("bun") && !step.contains("migrate") && !step.contains("provision-roles")
         };
-        let is_loaded = command.is_empty() || command.split(['&', ';', '\n']).any(loads_settings);
-        is_loaded.then_some(Role::Auxiliary)
+        command.is_empty() || command.split(['&', ';', '\n']).any(loads_settings)
     }
 
-    /// The first name that says anything decides, as a job runs the API's image under its own name.
+    /// The image comes after the label and the name, because the jobs run the API's image.
     fn program(&self) -> Option<Program> {
-        let image =
-            program(self.image_name()).filter(|_| self.spec.field("image").contains("opengeni"));
-        let label = self.label("app.kubernetes.io/component").text().filter(|_| self.is_main());
-        let workload = Some(self.object.name()).filter(|_| self.is_main());
-        let name = label.and_then(program).or(program(self.spec.field("name")));
-        match (name, image) {
-            (Some(Program::Frontend), Some(_)) | (_, Some(Program::Frontend)) => image,
-            _ => name.or(image).or(workload.and_then(program)),
+        let is_main = self.position == Position::Main;
+        let label = self.label("app.kubernetes.io/component").text().filter(|_| is_main);
+        let image = self.spec.field("image").contains("opengeni").then(|| self.image_name());
+        let said = [label, Some(self.spec.field("name")), image].map(|name| program(name?));
+        if let [.., Some(Program::Frontend)] = said {
+            return Some(Program::Frontend);
         }
-    }
-
-    fn is_main(&self) -> bool {
-        self.workload == self.object.name()
-    }
-
-    fn is_job(&self) -> bool {
-        matches!(self.object.kind.as_str(), "Job" | "CronJob")
+        let backend_first = said.into_iter().flatten().min_by_key(|it| *it == Program::Frontend);
+        backend_first.or(program(self.object.name()).filter(|_| is_main))
     }
 
     /// The image without its registry, folders, tag and digest.
@@ -164,19 +179,17 @@ impl<'a> Container<'a> {
     }
 
     pub(super) fn describe(&self) -> Pod {
+        let ports = self.spec.at(&["ports"]).items().iter();
         Pod {
             name: self.workload.clone(),
             namespace: self.object.namespace().map(str::to_owned),
             role: self.role.unwrap_or(Role::Auxiliary),
             place: self.object.place(self.spec),
+            ports: ports.filter_map(|port| port.field("containerPort").parse().ok()).collect(),
             image: self.object.locate(self.spec.at(&["image"])),
             chart_version: self.object.locate(self.label("app.kubernetes.io/version")),
         }
     }
-}
-
-fn specs<'a>(pod: &'a Yaml, key: &str) -> &'a [Yaml] {
-    pod.at(&["spec", key]).items()
 }
 
 /// Whether it is only what a controller made of another workload in the manifests.
@@ -189,11 +202,6 @@ fn is_owned(object: &Object, objects: &Objects) -> bool {
         let is_made = matches!(object.kind.as_str(), "ReplicaSet" | "Pod" | "Job");
         is_made && (has(kind, name) || deployment.is_some_and(|(it, _)| has("Deployment", it)))
     })
-}
-
-/// A reference does not count: the chart's NATS takes its passwords from OpenGeni's Secret.
-fn writes_a_setting(entry: &Yaml) -> bool {
-    Variable::named(entry.field("name")).is_some() && !entry.at(&["value"]).is_null()
 }
 
 /// The last word that says anything decides, as the first ones may be a Helm release's name.

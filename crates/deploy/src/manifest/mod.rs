@@ -37,9 +37,10 @@ pub(crate) fn resolve(
     findings: &mut Findings,
 ) -> Result<Vec<Environment>, InputError> {
     let objects = Objects::parse(sources)?;
-    let containers = pick(Container::all(&objects)?, workload, sources)?;
+    let stores = Stores::of(&objects);
+    let containers = pick(Container::all(&objects, &stores)?, workload, sources)?;
     objects.flag_replaced(containers.iter().map(|it| it.object), findings);
-    let mut cluster = Cluster::new(Stores::of(&objects), Services::of(&objects), files);
+    let mut cluster = Cluster::new(stores, Services::of(&objects), files);
     if files.is_empty() {
         return containers.iter().map(|it| cluster.resolve(it, findings)).collect();
     }

@@ -133,23 +133,17 @@ impl<'a> Resolver<'a, '_> {
                 self.spend(1)?;
             }
         }
-        if store.is_missing && files.is_empty() {
-            let predicate = match store.unlisted {
-                Some(_) => format!("{name} is not in the manifest, so what it sets is unknown"),
-                None => {
-                    format!("the manifest has the keys of {name}, but their values are unknown")
-                }
-            };
-            let mut note = Diagnostic::new(&UNKNOWN_VALUE, [], predicate);
-            if let Some(hint) = self.cluster.stores.suggest(name, self.container.object.namespace())
-            {
-                note = note.with_hint(hint);
-            }
-            self.flag(note, self.container.object.place(reference.node));
-            if let Some(identity) = store.unlisted {
-                let (name, prefix) = (name.to_string(), (*prefix).to_owned());
-                self.environment.open_sources.push(OpenSource { name, prefix, identity });
-            }
+        if let Some(identity) = store.unlisted.filter(|_| files.is_empty()) {
+            let object = self.container.object;
+            let predicate = format!("{name} is not in the manifest, so what it sets is unknown");
+            let hint = self.cluster.stores.suggest(name, object.namespace());
+            let note = Diagnostic::new(&UNKNOWN_VALUE, [], predicate);
+            self.flag(
+                note.with_hint(hint.unwrap_or(UNKNOWN_VALUE.hint.into())),
+                object.place(reference.node),
+            );
+            let (name, prefix) = (name.to_string(), (*prefix).to_owned());
+            self.environment.open_sources.push(OpenSource { name, prefix, identity });
         }
         for (key, written) in &store.entries {
             self.take(&format!("{prefix}{key}"), name, key, written.clone())?;

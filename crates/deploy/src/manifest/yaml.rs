@@ -1,5 +1,5 @@
 //! YAML as kubectl reads it, with line numbers. That is YAML 1.1 with some habits of Go's library,
-//! so the tree is built here from a parser's events. `tests/kubectl.rs` holds it against kubectl.
+//! so the tree is built here from a parser's events. The tests hold it against kubectl.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;

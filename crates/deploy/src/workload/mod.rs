@@ -1,6 +1,7 @@
 //! One process of a deployment, and what loading it found.
 
 mod loaded;
+mod ports;
 mod review;
 
 use std::fmt;

@@ -7,7 +7,7 @@ use opengeni_config::codes::{
     UNKNOWN_VARIABLE,
 };
 use opengeni_config::input::codes::INVALID_JSON;
-use opengeni_config::input::{Map, Role, Set};
+use opengeni_config::input::{self, Map, Set};
 use opengeni_config::settings::Variable;
 use opengeni_config::settings::names::OPENGENI_MODEL_PROVIDERS_JSON as REGISTRY;
 use opengeni_config::{Diagnostic, Release, Severity};
@@ -15,7 +15,7 @@ use opengeni_config::{Diagnostic, Release, Severity};
 use super::Loaded;
 use crate::codes::UNKNOWN_VALUE;
 use crate::env_file::{EnvFile, LineWarning};
-use crate::environment::{self, Environment, Value, WrittenIn, names};
+use crate::environment::{Environment, Role, Value, WrittenIn, names};
 use crate::findings::Findings;
 use crate::source::{EnvSyntax, Place};
 
@@ -38,13 +38,8 @@ impl<'a> Review<'a> {
 
     /// Reports one workload's findings, and returns the variables whose own value is in error.
     pub(crate) fn workload(&mut self, loaded: &Loaded, environment: &Environment) -> Set<String> {
-        for (name, _) in environment.values() {
-            let is_read = Variable::named(name).is_some()
-                || name == Release::VARIABLE
-                || loaded.config.catalog().reads_key_from(name);
-            if is_read && let Some(note) = unknown_value(name, environment) {
-                environment.flag(note, self.findings);
-            }
+        for note in unknown_values(loaded, environment) {
+            environment.flag(note, self.findings);
         }
         let mut rejected = Set::default();
         for diagnostic in without_symptoms(&loaded.diagnostics) {
@@ -55,54 +50,64 @@ impl<'a> Review<'a> {
                 environment.flag(note, self.findings);
                 continue;
             }
-            let is_error = diagnostic.severity() == Severity::Error;
-            let faulty = faulty(diagnostic)
-                .filter(|_| is_error || diagnostic.code() == &SWALLOWED_ASSIGNMENT);
-            rejected.extend(faulty.map(str::to_owned));
-
-            let mut hint = quoting_hint(diagnostic, environment).map(str::to_owned);
-            let origin = diagnostic.variables().first().and_then(|name| environment.origin(name));
-            if let Some(&warning) = origin.and_then(|it| self.warnings.get(&it.place)) {
-                // An error deep in a document may well be another fault than that of its line.
-                let cause =
-                    warning.cause.as_ref().filter(|_| is_error && diagnostic.path().is_empty());
-                // A lost line end is the one fault, whatever else its line looked like.
-                if cause.is_some() || faulty.is_some_and(|name| loaded.swallowing.contains(name)) {
-                    self.explained.insert(&warning.place);
-                }
-                hint = cause.cloned().or(hint);
+            if is_error(diagnostic) || diagnostic.code() == &SWALLOWED_ASSIGNMENT {
+                rejected.extend(faulty(diagnostic).map(str::to_owned));
             }
-            let diagnostic = match hint {
-                Some(hint) => diagnostic.clone().with_hint(hint),
-                None => diagnostic.clone(),
-            };
+            let cause = self.explain_line(diagnostic, loaded, environment);
+            let mut diagnostic = diagnostic.clone();
+            if let Some(hint) = cause.or(quoting_hint(&diagnostic, environment)) {
+                diagnostic = diagnostic.with_hint(hint.to_owned());
+            }
             environment.flag(diagnostic, self.findings);
         }
         self.findings.omit(loaded.omitted);
         rejected
     }
 
+    /// Lets a finding take the place of its line's warning, if the two are about one fault. Returns
+    /// the cause, if it is the warning that knows that.
+    fn explain_line(
+        &mut self,
+        finding: &Diagnostic,
+        loaded: &Loaded,
+        environment: &Environment,
+    ) -> Option<&'a str> {
+        let name = finding.variables().first()?;
+        let warning = *self.warnings.get(&environment.origin(name)?.place)?;
+        // An error deep in a document may well be another fault than that of its line.
+        let cause =
+            warning.cause.as_deref().filter(|_| is_error(finding) && finding.path().is_empty());
+        // A lost line end is the one fault, whatever else its line looked like.
+        let is_glued = finding.code() == &SWALLOWED_ASSIGNMENT
+            || (is_error(finding) && loaded.swallowing.contains(name));
+        if cause.is_some() || is_glued {
+            self.explained.insert(&warning.place);
+        }
+        cause
+    }
+
     /// Adds the warnings about lines that nothing else has explained.
     pub(crate) fn finish(self) {
-        for LineWarning { diagnostic, place, .. } in
-            self.env_files.iter().flat_map(|it| &it.warnings)
-        {
-            if !self.explained.contains(place) {
-                self.findings.add_at(diagnostic.clone(), place.clone(), None);
+        for warning in self.env_files.iter().flat_map(|file| &file.warnings) {
+            if !self.explained.contains(&warning.place) {
+                self.findings.add_at(warning.diagnostic.clone(), warning.place.clone(), None);
             }
         }
     }
 }
 
+fn is_error(diagnostic: &Diagnostic) -> bool {
+    diagnostic.severity() == Severity::Error
+}
+
 fn faulty(diagnostic: &Diagnostic) -> Option<&str> {
-    diagnostic.variables_in(Role::Faulty).next()
+    diagnostic.variables_in(input::Role::Faulty).next()
 }
 
 /// Quotes that were kept, or a template's `<nil>`, make a value wrong in other ways too. Its errors
 /// say enough, and if it has none, the warning that names the cause does.
 fn without_symptoms(all: &[Diagnostic]) -> impl Iterator<Item = &Diagnostic> {
     let is_cause = |it: &Diagnostic| [&QUOTED_VALUE, &UNFILLED_VALUE].contains(&it.code());
-    let is_error = |it: &Diagnostic| it.severity() == Severity::Error;
     let with_cause: Set<_> = all.iter().filter(|it| is_cause(it)).filter_map(faulty).collect();
     let with_error: Set<_> = all.iter().filter(|it| is_error(it)).filter_map(faulty).collect();
     all.iter().filter(move |it| match faulty(it) {
@@ -116,7 +121,10 @@ fn without_symptoms(all: &[Diagnostic]) -> impl Iterator<Item = &Diagnostic> {
 /// Whether a finding only follows from what the libraries could not know of the files.
 fn is_echo(diagnostic: &Diagnostic, environment: &Environment) -> bool {
     let variables = diagnostic.variables();
-    if variables.iter().any(|name| environment.value(name) == Some(&Value::Unreadable)) {
+    let is_about_names =
+        [&UNKNOWN_VARIABLE, &LATER_VARIABLE, &REMOVED_VARIABLE].contains(&diagnostic.code());
+    let lacks_text = |name: &String| environment.value(name).is_some_and(|it| it.text().is_none());
+    if !is_about_names && variables.iter().any(lacks_text) {
         return true;
     }
     let registry = environment.value(REGISTRY);
@@ -140,28 +148,35 @@ fn is_echo(diagnostic: &Diagnostic, environment: &Environment) -> bool {
 
 /// An auxiliary workload must load the settings, but it needs few of the features that they set up.
 fn is_needless(diagnostic: &Diagnostic, environment: &Environment) -> bool {
-    environment.role() == environment::Role::Auxiliary
-        && diagnostic.severity() != Severity::Error
-        && diagnostic.is_unmet()
+    environment.role() == Role::Auxiliary && !is_error(diagnostic) && diagnostic.is_unmet()
 }
 
-fn unknown_value(name: &str, environment: &Environment) -> Option<Diagnostic> {
-    let source = &environment.value(name)?.as_unseen()?.source;
-    Some(Diagnostic::new(&UNKNOWN_VALUE, [name], format!("is unknown: it comes from {source}")))
+/// One note for each source of values that are read, and are not to be seen.
+fn unknown_values(loaded: &Loaded, environment: &Environment) -> Vec<Diagnostic> {
+    let mut by_source = Map::<_, Vec<_>>::default();
+    for (name, value) in environment.values() {
+        let is_setting = Variable::named(name).is_some() || name == Release::VARIABLE;
+        if let Some(unseen) = value.as_unseen()
+            && (is_setting || loaded.config.catalog().reads_key_from(name))
+        {
+            by_source.entry(&unseen.source).or_default().push(name);
+        }
+    }
+    let notes = by_source.into_iter().map(|(source, names)| {
+        let predicate = match names.len() - 1 {
+            0 => format!("is unknown: it comes from {source}"),
+            others => format!("and {others} more are unknown: they come from {source}"),
+        };
+        Diagnostic::new(&UNKNOWN_VALUE, names, predicate)
+    });
+    notes.collect()
 }
 
-/// A finding is only a guess if it rests on a value that the manifest does not show.
+/// A finding is only a guess if an open source may yet supply what it asks for.
 fn as_guess(diagnostic: &Diagnostic, environment: &Environment) -> Option<Diagnostic> {
-    if [&UNKNOWN_VARIABLE, &LATER_VARIABLE, &REMOVED_VARIABLE].contains(&diagnostic.code()) {
-        return None;
-    }
-    if let Some(note) = diagnostic.variables().iter().find_map(|it| unknown_value(it, environment))
-    {
-        return Some(note);
-    }
     let links =
-        diagnostic.variables_in(Role::Faulty).filter(|it| environment.is_from_a_service(it));
-    let wanted: Vec<_> = diagnostic.variables_in(Role::Wanted).chain(links).collect();
+        diagnostic.variables_in(input::Role::Faulty).filter(|it| environment.is_from_a_service(it));
+    let wanted: Vec<_> = diagnostic.variables_in(input::Role::Wanted).chain(links).collect();
     let note = if wanted.is_empty() && diagnostic.is_unmet() {
         let source = environment.unseen_source()?;
         Diagnostic::unmet(
@@ -181,7 +196,7 @@ fn as_guess(diagnostic: &Diagnostic, environment: &Environment) -> Option<Diagno
 fn quoting_hint(diagnostic: &Diagnostic, environment: &Environment) -> Option<&'static str> {
     let name = faulty(diagnostic)?;
     let is_quoted = environment.value(name)?.text()?.starts_with(['"', '\'']);
-    let is_refused = diagnostic.severity() == Severity::Error || diagnostic.code() == &QUOTED_VALUE;
+    let is_refused = is_error(diagnostic) || diagnostic.code() == &QUOTED_VALUE;
     let advises_quotes = diagnostic.code() == &INVALID_JSON && diagnostic.has_usual_hint();
     match environment.origin(name)?.written_in {
         WrittenIn::EnvFile(EnvSyntax::Shell) => None,

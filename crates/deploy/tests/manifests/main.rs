@@ -1,6 +1,10 @@
-//! What a pod gets, beyond the cases in `fixtures/operator/commands/manifest.jsonl`.
+//! What a pod gets, beyond the cases in `fixtures/operator/commands/manifest`.
 
 #![expect(clippy::unwrap_used, reason = "a test's own set-up may panic")]
+
+mod kubectl;
+mod secrets;
+mod workloads;
 
 use opengeni_config::Release;
 use opengeni_config::settings::Variable;
@@ -174,19 +178,6 @@ fn a_file_of_another_kind_is_named_for_what_it_is() {
             error.to_string().contains(cause) && !error.to_string().contains("hunter2"),
             "{error}"
         );
-    }
-}
-
-#[test]
-fn a_number_beyond_a_floats_range_is_text_as_it_is_to_kubectl() {
-    let with = |value| {
-        let variable = format!("env: [{{name: OPENGENI_DEPLOYMENT_REVISION, value: {value}}}]");
-        load(&["\u{feff}{note: é}", &pod(&format!("commit: &commit 12E345, {variable}"))])
-    };
-    assert_eq!(shown(&with("1234e567"), "DEPLOYMENT_REVISION"), "1234e567");
-    assert_eq!(shown(&with("*commit"), "DEPLOYMENT_REVISION"), "12E345");
-    for number in ["1234e5", ".inf"] {
-        assert_eq!(codes(&with(number)), ["invalid-manifest"]);
     }
 }
 
