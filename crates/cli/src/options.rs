@@ -6,8 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, FromArgMatches};
 use opengeni_config::input::Keyword;
 use opengeni_config::input::text::{near_miss, quote};
-use opengeni_config::{Diagnostic, Release, Severity};
-use opengeni_deploy::diff::codes::UNSEEN_MODELS;
+use opengeni_config::{Diagnostic, Release};
 use opengeni_deploy::{Allowance, EnvSyntax, Finding, Input, Inputs};
 
 use crate::codes::{self, NOTHING_CHECKED};
@@ -150,7 +149,7 @@ fn allowance(text: &str) -> Result<Allowance, String> {
         };
         return Err(format!("there is no code {}; {help}", quote(name)));
     };
-    if code.severity == Severity::Error && ![&NOTHING_CHECKED, &UNSEEN_MODELS].contains(&code) {
+    if !Allowance::is_possible_for(code) {
         return Err(format!("{name} is an error, and an error cannot be allowed"));
     }
     if variable == Some("") {

@@ -3,7 +3,7 @@
 use opengeni_config::input::text::escape;
 use opengeni_config::{Release, Severity};
 use opengeni_deploy::codes::{API_DISAGREES, NOTHING_CHECKED, UNKNOWN_VALUE};
-use opengeni_deploy::{Deployment, Finding, Findings, ReleaseChoice, Workload};
+use opengeni_deploy::{Deployment, Finding, Findings, Label, ReleaseChoice, Workload};
 use serde::Serialize;
 
 use crate::output::{Format, Output, count, list, say};
@@ -93,8 +93,8 @@ pub(crate) fn finding(finding: &Finding, out: &mut Output) {
     let (color, bold) = (out.color(diagnostic.severity()), out.bold());
     let (severity, code) = (diagnostic.severity().as_str(), diagnostic.code().name);
     out.wrapped(&format!("{color}{severity}[{code}]{color:#}: "), 4, &diagnostic.message());
-    for (place, label) in finding.places() {
-        out.wrapped("  --> ", 6, &format!("{place}  {label}"));
+    for Label { place, text } in finding.labels() {
+        out.wrapped("  --> ", 6, &format!("{place}  {text}"));
     }
     if let Some(workloads) = workloads(finding) {
         out.wrapped(&format!("   = {bold}in{bold:#}: "), 9, &workloads);
@@ -126,12 +126,10 @@ fn annotation(finding: &Finding) -> String {
         let file = &*place.file;
         format!("file={},line={},", property(file.strip_prefix("./").unwrap_or(file)), place.line)
     });
-    let lines = [
-        Some(diagnostic.message()),
-        workloads(finding).map(|workloads| format!("in: {workloads}")),
-        Some(format!("help: {}", diagnostic.hint())),
-    ];
-    let message: Vec<_> = lines.iter().flatten().map(|line| data(line)).collect();
+    let mut lines = vec![diagnostic.message()];
+    lines.extend(workloads(finding).map(|workloads| format!("in: {workloads}")));
+    lines.push(format!("help: {}", diagnostic.hint()));
+    let message: Vec<_> = lines.iter().map(|line| data(line)).collect();
     let (place, code) = (place.unwrap_or_default(), diagnostic.code().name);
     format!("::{command} {place}title={code}::{}", message.join("%0A"))
 }

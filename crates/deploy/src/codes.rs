@@ -54,9 +54,8 @@ opengeni_config::input::codes! {
     DUPLICATE_OBJECT = Warning("duplicate-object", "if they belong to two deployments, check each on its own; otherwise remove one");
 
     /// A command found nothing to check: no OpenGeni variable in a file, no policy, no row of usage,
-    /// or no model to audit. An empty export is the usual cause. It is the one error that `--allow`
-    /// accepts.
-    NOTHING_CHECKED = Error("nothing-checked", "check that the file is the right one, or pass `--allow nothing-checked` if it may be empty");
+    /// or no model to audit. An empty export is the usual cause. `--allow` accepts this error.
+    NOTHING_CHECKED = Error("nothing-checked", "check that the input is the right one, and that the command that made it succeeded");
 
     /// The manifest's `app.kubernetes.io/version` is not the chart of a release that this program
     /// follows. The nearest release is used, but the real one may have other settings, prices and

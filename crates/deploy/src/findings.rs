@@ -5,6 +5,7 @@ use opengeni_config::{Diagnostic, Severity};
 use serde::Serialize;
 
 use crate::codes::NOTHING_CHECKED;
+use crate::diff::codes::UNSEEN_MODELS;
 use crate::source::Place;
 
 const MAX_PLACES: usize = 12;
@@ -18,16 +19,25 @@ pub struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     location: Option<Place>,
     #[serde(skip)]
-    places: Set<(Place, String)>,
+    labels: Set<Label>,
     #[serde(skip_serializing_if = "Set::is_empty")]
     workloads: Set<String>,
 }
 
+/// A place that a finding is about.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Label {
+    /// Where it is.
+    pub place: Place,
+    /// What stands there. It may be empty.
+    pub text: String,
+}
+
 impl Finding {
     /// A finding at one place, with a label for what stands there.
-    pub fn at(diagnostic: Diagnostic, place: Place, label: String) -> Self {
+    pub fn at(diagnostic: Diagnostic, place: Place, text: String) -> Self {
         let location = Some(place.clone());
-        Self { location, places: Set::from_iter([(place, label)]), ..diagnostic.into() }
+        Self { location, labels: Set::from_iter([Label { place, text }]), ..diagnostic.into() }
     }
 
     /// What is wrong.
@@ -40,9 +50,9 @@ impl Finding {
         self.location.as_ref()
     }
 
-    /// The first 12 places, each with a label for what stands there, which may be empty.
-    pub fn places(&self) -> impl Iterator<Item = (&Place, &str)> {
-        self.places.iter().map(|(place, label)| (place, label.as_str()))
+    /// Its first 12 places.
+    pub fn labels(&self) -> impl Iterator<Item = &Label> {
+        self.labels.iter()
     }
 
     /// The workloads that have it. There are none without a manifest.
@@ -54,7 +64,7 @@ impl Finding {
 impl From<Diagnostic> for Finding {
     /// A finding that has no place.
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostic, location: None, places: Set::default(), workloads: Set::default() }
+        Self { diagnostic, location: None, labels: Set::default(), workloads: Set::default() }
     }
 }
 
@@ -68,9 +78,16 @@ pub struct Allowance {
 }
 
 impl Allowance {
+    /// Whether findings of this kind can be accepted. Of the errors, only those can that say what a
+    /// command could not see.
+    pub fn is_possible_for(code: &Code) -> bool {
+        code.severity != Severity::Error || [&NOTHING_CHECKED, &UNSEEN_MODELS].contains(&code)
+    }
+
     /// Whether `diagnostic` is of the accepted kind.
     pub fn covers(&self, diagnostic: &Diagnostic) -> bool {
-        diagnostic.code().name == self.code.name
+        Self::is_possible_for(self.code)
+            && diagnostic.code().name == self.code.name
             && self.variable.as_ref().is_none_or(|name| diagnostic.variables().contains(name))
     }
 }
@@ -85,32 +102,23 @@ pub struct Findings {
 }
 
 impl Findings {
-    /// The only error that `allowed` can silence is `nothing-checked`.
     pub(crate) fn allowing(allowed: &[Allowance]) -> Self {
         Self { allowed: allowed.to_vec(), ..Self::default() }
     }
 
-    /// Each of `places` comes with what stands there.
-    pub fn add(
+    pub(crate) fn add(
         &mut self,
         diagnostic: Diagnostic,
-        places: Vec<(Place, String)>,
+        labels: Vec<Label>,
         workload: Option<&str>,
     ) {
-        let severity = diagnostic.severity();
-        let is_allowable = severity != Severity::Error || diagnostic.code() == &NOTHING_CHECKED;
-        if is_allowable && self.allowed.iter().any(|it| it.covers(&diagnostic)) {
+        if self.allowed.iter().any(|allowance| allowance.covers(&diagnostic)) {
             return;
         }
-        // Past the limit, a file of faulty lines must cost no more than a sound one.
-        if self.kept[severity as usize] == MAX_OF_A_SEVERITY && workload.is_none() {
-            self.omitted += 1;
-            return;
-        }
-        let location = places.first().map(|(place, _)| place.clone());
+        let location = labels.first().map(|label| label.place.clone());
+        let kept = &mut self.kept[diagnostic.severity() as usize];
         // Workloads repeat a value on lines of their own, and that is still one finding.
-        let key = (diagnostic.clone(), location.clone().filter(|_| workload.is_none()));
-        let kept = &mut self.kept[severity as usize];
+        let key = (diagnostic, location.clone().filter(|_| workload.is_none()));
         if !self.by_diagnostic.contains_key(&key) {
             if *kept == MAX_OF_A_SEVERITY {
                 self.omitted += 1;
@@ -118,14 +126,14 @@ impl Findings {
             }
             *kept += 1;
         }
-        let finding =
-            self.by_diagnostic.entry(key).or_insert(Finding { location, ..diagnostic.into() });
-        finding.places.extend(places.into_iter().take(MAX_PLACES - finding.places.len()));
+        let entry = self.by_diagnostic.entry(key);
+        let finding = entry.or_insert_with_key(|(it, _)| Finding { location, ..it.clone().into() });
+        finding.labels.extend(labels.into_iter().take(MAX_PLACES - finding.labels.len()));
         finding.workloads.extend(workload.map(str::to_owned));
     }
 
     pub(crate) fn add_at(&mut self, diagnostic: Diagnostic, place: Place, workload: Option<&str>) {
-        self.add(diagnostic, vec![(place, String::new())], workload);
+        self.add(diagnostic, vec![Label { place, text: String::new() }], workload);
     }
 
     /// Counts findings that a reader below did not keep.

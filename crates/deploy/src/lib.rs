@@ -30,7 +30,7 @@ mod workload;
 pub use deployment::{Deployment, Input, Inputs};
 pub use environment::Role;
 pub use error::InputError;
-pub use findings::{Allowance, Finding, Findings};
+pub use findings::{Allowance, Finding, Findings, Label};
 pub use masking::{Shown, show_text};
 pub use opengeni_config as config;
 pub use release::{ReleaseChoice, how_to_choose};

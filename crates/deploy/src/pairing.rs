@@ -48,10 +48,9 @@ pub(crate) fn check(workloads: &[Workload], findings: &mut Findings) -> Result<b
         if let (Some(model), Some(api), Some(pod)) = (model, api.name(), &workload.environment.pod)
         {
             let predicate = format!("a turn that {api} accepts for {model} would fail here");
-            let places = vec![(pod.place.clone(), String::new())];
-            findings.add(
+            findings.add_at(
                 Diagnostic::new(&WORKLOADS_DISAGREE, [], predicate),
-                places,
+                pod.place.clone(),
                 Some(&pod.name),
             );
         }

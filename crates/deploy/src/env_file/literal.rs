@@ -4,7 +4,6 @@ use opengeni_config::input::codes::TOO_LARGE;
 use opengeni_config::input::text::is_identifier;
 
 use super::{Fault, Reader};
-use crate::codes::{ENV_AMBIGUOUS, ENV_SYNTAX};
 use crate::environment::{Identity, Value, names};
 use crate::error::InputError;
 
@@ -44,29 +43,24 @@ fn assignment(reader: &mut Reader<'_>, written: &str, value: &str) -> Result<(),
     }
     let refusal = if exported.is_some() {
         let hint = "remove `export`, or pass `--env-syntax shell` if a shell reads this file";
-        Some(("has `export` before it, which kubectl refuses", hint))
+        Fault::syntax("has `export` before it, which kubectl refuses", hint)
     } else if name != written {
-        Some((
-            "has a space before its `=`, which kubectl refuses",
-            "remove the spaces around the `=`",
-        ))
+        let hint = "remove the spaces around the `=`";
+        Fault::syntax("has a space before its `=`, which kubectl refuses", hint)
     } else if name.len() > LONGEST_KEY {
-        Some(("has a name of over 253 characters, which kubectl refuses", "shorten the name"))
+        Fault::syntax("has a name of over 253 characters, which kubectl refuses", "shorten it")
     } else if reader.file.variables.contains_key(name) {
-        Some(("is set twice, which kubectl refuses", "remove one of the two lines"))
+        Fault::syntax("is set twice, which kubectl refuses", "remove one of the two lines")
     } else if value.contains('\0') {
-        Some(("has a zero byte, which no variable can hold", "save the file as UTF-8 text"))
+        Fault::syntax("has a zero byte, which no variable can hold", "save the file as UTF-8 text")
     } else if value.contains('\r') {
         let hint = "save the file with LF line ends";
-        Some(("has a carriage return, at which kubectl does not end the line", hint))
+        Fault::syntax("has a carriage return, at which kubectl does not end the line", hint)
     } else {
-        None
+        let assignment = reader.review(name, value, value, shell_habit(reader, value))?;
+        return reader.insert(name, assignment);
     };
-    if let Some((predicate, hint)) = refusal {
-        return reader.refuse(name, Fault::new(&ENV_SYNTAX, predicate, hint));
-    }
-    let assignment = reader.review(name, value, value, shell_habit(reader, value))?;
-    reader.insert(name, assignment)
+    reader.refuse(name, refusal)
 }
 
 /// Text that was written for a shell, and that kubectl keeps as it is.
@@ -76,18 +70,14 @@ fn shell_habit(reader: &Reader<'_>, value: &str) -> Option<Fault> {
         let name = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next();
         name.is_some_and(|name| reader.file.variables.contains_key(name))
     };
-    let (predicate, hint) =
-        if value.split('$').skip(1).any(is_reference) || names::has_pod_reference(value) {
-            ("has a `$` reference, which kubectl does not expand", "write the finished value")
-        } else if value.contains(" #") && !value.starts_with(['[', '{']) {
-            (
-                "has a `#`, which kubectl keeps with all that follows",
-                "move the comment to a line of its own",
-            )
-        } else {
-            return None;
-        };
-    Some(Fault::new(&ENV_AMBIGUOUS, predicate, hint))
+    if value.split('$').skip(1).any(is_reference) || names::has_pod_reference(value) {
+        let hint = "write the finished value";
+        return Some(Fault::ambiguous("has a `$` reference, which kubectl does not expand", hint));
+    }
+    let has_comment = value.contains(" #") && !value.starts_with(['[', '{']);
+    let hint = "move the comment to a line of its own";
+    has_comment
+        .then(|| Fault::ambiguous("has a `#`, which kubectl keeps with all that follows", hint))
 }
 
 /// A stray line of a base64 key is a name to kubectl too, but is not what its author meant.
@@ -97,6 +87,6 @@ fn is_bare_name(line: &str) -> bool {
 
 fn bare_name(reader: &mut Reader<'_>, name: &str) -> Result<(), InputError> {
     let predicate = "has no `=`, so kubectl copies it from its own environment, or leaves it empty";
-    reader.warn(name, "", Fault::new(&ENV_AMBIGUOUS, predicate, "write NAME=value"))?;
+    reader.warn(name, "", Fault::ambiguous(predicate, "write NAME=value"))?;
     reader.assign(name, Value::unseen("the shell that runs kubectl", Identity::of(name)))
 }

@@ -4,7 +4,6 @@ mod literal;
 mod portable;
 mod shell;
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use opengeni_config::Diagnostic;
@@ -12,7 +11,7 @@ use opengeni_config::codes::SWALLOWED_ASSIGNMENT;
 use opengeni_config::input::{Code, Map, Set};
 use opengeni_config::settings::{Swallowed, Variable};
 
-use crate::codes::{ENV_SYNTAX, ENV_UNSET_REFERENCE};
+use crate::codes::{ENV_AMBIGUOUS, ENV_SYNTAX, ENV_UNSET_REFERENCE};
 use crate::environment::{Origin, Value, WrittenIn, names};
 use crate::error::InputError;
 use crate::findings::Findings;
@@ -108,17 +107,21 @@ struct Totals {
 struct Fault {
     code: &'static Code,
     /// Completes a sentence whose subject is the line's variable.
-    predicate: Cow<'static, str>,
+    predicate: String,
     hint: &'static str,
 }
 
 impl Fault {
-    fn new(
-        code: &'static Code,
-        predicate: impl Into<Cow<'static, str>>,
-        hint: &'static str,
-    ) -> Self {
+    fn new(code: &'static Code, predicate: impl Into<String>, hint: &'static str) -> Self {
         Self { code, predicate: predicate.into(), hint }
+    }
+
+    fn syntax(predicate: &str, hint: &'static str) -> Self {
+        Self::new(&ENV_SYNTAX, predicate, hint)
+    }
+
+    fn ambiguous(predicate: &str, hint: &'static str) -> Self {
+        Self::new(&ENV_AMBIGUOUS, predicate, hint)
     }
 
     fn about(self, name: &str) -> Diagnostic {
@@ -174,7 +177,7 @@ impl Reader<'_> {
     /// A run of such lines, as in a pasted key, is one fault.
     fn stray_line(&mut self, hint: &'static str) {
         if !std::mem::replace(&mut self.is_after_error, true) {
-            self.flag("", Fault::new(&ENV_SYNTAX, "is not an assignment", hint));
+            self.flag("", Fault::syntax("is not an assignment", hint));
         }
     }
 

@@ -59,9 +59,10 @@ pub(super) fn can_follow_a_reference(text: &str) -> bool {
 }
 
 /// What is wrong with the text of a value without quotes, apart from its `$` and `\`.
-pub(super) fn unquoted(value: &str, is_exported: bool) -> Option<&'static str> {
+pub(super) fn unquoted(value: &str, keyword: Option<&str>) -> Option<&'static str> {
     // After `export`, bash makes several words of `{a,b}` and `{1..3}`.
-    let are_braces_plain = !is_exported || !(value.contains(',') || value.contains(".."));
+    let are_braces_plain =
+        keyword != Some("export") || !(value.contains(',') || value.contains(".."));
     let mut previous = '=';
     for c in value.chars() {
         let is_plain = match c {
@@ -99,7 +100,8 @@ pub(super) fn single_quoted(value: &str) -> Option<&'static str> {
 }
 
 /// What is wrong with a backslash that has `rest` after it in the value.
-pub(super) fn escape(rest: &str, is_in_quotes: bool) -> Option<&'static str> {
+pub(super) fn escape(rest: &str, quote: Option<char>) -> Option<&'static str> {
+    let is_in_quotes = quote == Some('"');
     match rest.chars().next() {
         Some('$') if rest.len() > 1 => None,
         Some('$') => Some("ends in `\\$`: bash drops the backslash and Bun keeps it"),

@@ -10,7 +10,7 @@ use opengeni_config::settings::Swallowed;
 
 use super::portable::{self, BLANKS};
 use super::{Assignment, Fault, MAX_VARIABLES, Reader};
-use crate::codes::{ENV_AMBIGUOUS, ENV_DUPLICATE, ENV_SYNTAX, ENV_UNSET_REFERENCE};
+use crate::codes::{ENV_DUPLICATE, ENV_UNSET_REFERENCE};
 use crate::environment::{Value, names};
 use crate::error::InputError;
 use crate::source::MAX_FILE_BYTES;
@@ -21,13 +21,13 @@ pub(super) fn read(reader: &mut Reader<'_>, saved: &str) -> Result<(), InputErro
         let name = split_assignment(split_line(&text).0).map_or("", |(_, name, _)| name);
         let predicate = "has a byte order mark before it, so bash and Bun both lose the line";
         let hint = "save the file as UTF-8 without a byte order mark";
-        reader.warn(name, "", Fault::new(&ENV_AMBIGUOUS, predicate, hint))?;
+        reader.warn(name, "", Fault::ambiguous(predicate, hint))?;
     }
     if let Some((before, _)) = text.split_once('\r') {
         reader.line += before.matches('\n').count();
         let predicate = "is the first to end in a carriage return, which bash keeps in a value";
         let hint = "save the file with LF line ends";
-        reader.warn("", "", Fault::new(&ENV_AMBIGUOUS, predicate, hint))?;
+        reader.warn("", "", Fault::ambiguous(predicate, hint))?;
         reader.line = 1;
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
@@ -61,7 +61,7 @@ fn statement<'a>(reader: &mut Reader<'_>, text: &'a str) -> Result<&'a str, Inpu
         reader.review_comment(line)?;
         if line.trim_start_matches(BLANKS).starts_with(is_space) {
             let predicate = "starts with a kind of space that bash takes for a command";
-            reader.warn("", line, Fault::new(&ENV_AMBIGUOUS, predicate, "remove that space"))?;
+            reader.warn("", line, Fault::ambiguous(predicate, "remove that space"))?;
         }
         return Ok(after_line);
     }
@@ -80,23 +80,24 @@ fn statement<'a>(reader: &mut Reader<'_>, text: &'a str) -> Result<&'a str, Inpu
     };
 
     let inside = &text[line.len() - value.len() + 1..];
-    let (predicate, hint) = match split_quoted(inside, quote)
-        .map(|(body, rest)| (body, split_line(rest)))
-    {
-        Some((body, (trailer, rest))) if is_blank_or_comment(trailer) => {
-            assign(reader, &Written { left, name, gap, quote: Some(quote), body, trailer })?;
-            return Ok(rest);
-        }
-        Some((_, (trailer, _))) if Swallowed::find(trailer).is_some() => {
-            ("has another assignment after its closing quote", "start a new line after the quote")
-        }
-        Some(_) => (
-            "opens a quote that does not close at the end of a line",
-            "close the quote after the value, and use the other kind of quote inside it",
-        ),
-        None => ("opens a quote that is never closed", "close the quote after the value"),
+    let Some((body, after_quote)) = split_quoted(inside, quote) else {
+        let hint = "close the quote after the value";
+        reader.refuse(name, Fault::syntax("opens a quote that is never closed", hint))?;
+        return Ok(after_line);
     };
-    reader.refuse(name, Fault::new(&ENV_SYNTAX, predicate, hint))?;
+    let (trailer, rest) = split_line(after_quote);
+    if is_blank_or_comment(trailer) {
+        assign(reader, &Written { left, name, gap, quote: Some(quote), body, trailer })?;
+        return Ok(rest);
+    }
+    let fault = if Swallowed::find(trailer).is_some() {
+        let hint = "start a new line after the quote";
+        Fault::syntax("has another assignment after its closing quote", hint)
+    } else {
+        let hint = "close the quote after the value, and use the other kind of quote inside it";
+        Fault::syntax("opens a quote that does not close at the end of a line", hint)
+    };
+    reader.refuse(name, fault)?;
     Ok(after_line)
 }
 
@@ -104,12 +105,11 @@ fn assign(reader: &mut Reader<'_>, written: &Written<'_>) -> Result<(), InputErr
     let Written { name, body, quote, trailer, .. } = *written;
     if body.contains('\0') {
         let predicate = "has a zero byte, which no variable can hold";
-        return reader
-            .refuse(name, Fault::new(&ENV_SYNTAX, predicate, "save the file as UTF-8 text"));
+        return reader.refuse(name, Fault::syntax(predicate, "save the file as UTF-8 text"));
     }
     let expansion = match quote {
         Some('\'') => Expansion { text: body.to_owned(), ..Expansion::default() },
-        _ => Expansion::of(reader, body, quote == Some('"')),
+        _ => Expansion::of(reader, body, quote),
     };
     if expansion.is_too_large || expansion.text.len() > MAX_VALUE_BYTES {
         return reader
@@ -129,7 +129,7 @@ fn assign(reader: &mut Reader<'_>, written: &Written<'_>) -> Result<(), InputErr
     }
     let late = reader.defaulted.contains(name).then(|| {
         let predicate = "is set after a reference took its default: Bun uses this value there too";
-        Fault::new(&ENV_AMBIGUOUS, predicate, "write the finished value in place of that reference")
+        Fault::ambiguous(predicate, "write the finished value in place of that reference")
     });
     let assignment =
         reader.review(name, body, &expansion.text, written.doubt(&expansion).or(late))?;
@@ -140,7 +140,7 @@ fn assign(reader: &mut Reader<'_>, written: &Written<'_>) -> Result<(), InputErr
 impl Written<'_> {
     /// The first reason why bash or Bun may read another value than `expansion`.
     fn doubt(&self, expansion: &Expansion) -> Option<Fault> {
-        let ambiguous = |predicate, hint| Some(Fault::new(&ENV_AMBIGUOUS, predicate, hint));
+        let ambiguous = |predicate, hint| Some(Fault::ambiguous(predicate, hint));
         let lead = self.left.strip_suffix(self.name).map(|lead| lead.trim_matches(BLANKS));
         if !matches!(lead, Some("" | "export")) || !self.gap.is_empty() {
             let predicate = "has a space around its name or its `=`, so bash runs it as a command";
@@ -151,7 +151,7 @@ impl Written<'_> {
             return ambiguous("has a name that bash does not let a file set", hint);
         }
         let in_body = match self.quote {
-            None => portable::unquoted(self.body, lead == Some("export")),
+            None => portable::unquoted(self.body, lead),
             Some('\'') => portable::single_quoted(self.body),
             Some('"') if !self.body.contains('`') => None,
             Some(_) => Some("has backticks, between which bash runs a command"),
@@ -183,30 +183,32 @@ struct Expansion {
 }
 
 impl Expansion {
-    fn of(reader: &mut Reader<'_>, mut body: &str, is_in_quotes: bool) -> Self {
+    fn of(reader: &mut Reader<'_>, mut body: &str, quote: Option<char>) -> Self {
         let mut this = Self::default();
         while let Some(at) = body.find(['\\', '$']).filter(|_| !this.is_too_large) {
             this.text.push_str(&body[..at]);
-            let (mark, rest) = body[at..].split_at(1);
-            let (doubt, after) = if mark == "\\" {
-                let escaped = unescape(rest, is_in_quotes);
+            let rest = &body[at + 1..];
+            let mut doubt = None;
+            if body[at..].starts_with('\\') {
+                let escaped = unescape(rest, quote);
                 this.text.push(escaped.unwrap_or('\\'));
-                (portable::escape(rest, is_in_quotes), &rest[usize::from(escaped.is_some())..])
-            } else if let Some((name, default, after)) = split_reference(rest) {
+                doubt = portable::escape(rest, quote);
+                body = if escaped.is_some() { &rest[1..] } else { rest };
+            } else if let Some(Reference { name, default, after }) = Reference::split(rest) {
                 this.substitute(reader, name, default);
-                let is_portable = default.is_none_or(portable::is_default)
-                    && (rest.starts_with('{') || portable::can_follow_a_reference(after));
-                (
-                    (!is_portable).then_some("has a reference that bash and Bun read differently"),
-                    after,
-                )
+                let ends_alike = rest.starts_with('{') || portable::can_follow_a_reference(after);
+                if !ends_alike || !default.is_none_or(portable::is_default) {
+                    doubt = Some("has a reference that bash and Bun read differently");
+                }
+                body = after;
             } else {
                 this.text.push('$');
-                let doubt = "has a `$` that bash and Bun each treat in their own way";
-                ((!rest.is_empty()).then_some(doubt), rest)
-            };
+                if !rest.is_empty() {
+                    doubt = Some("has a `$` that bash and Bun each treat in their own way");
+                }
+                body = rest;
+            }
             this.bad_spelling = this.bad_spelling.or(doubt);
-            body = after;
         }
         this.text.push_str(body);
         this
@@ -221,26 +223,21 @@ impl Expansion {
         self.embeds_secret |= found.is_some_and(|it| it.embeds_secret || names::is_secret(name));
 
         let fault = match (value, default) {
-            (None, None) => Some((
-                &ENV_UNSET_REFERENCE,
-                "refers with `$` to a name that no earlier line sets",
-                ENV_UNSET_REFERENCE.hint,
-            )),
-            (Some(_), _) if own.is_none() => Some((
-                &ENV_AMBIGUOUS,
+            (None, None) => {
+                let predicate = "refers with `$` to a name that no earlier line sets";
+                Some(Fault::new(&ENV_UNSET_REFERENCE, predicate, ENV_UNSET_REFERENCE.hint))
+            }
+            (Some(_), _) if own.is_none() => Some(Fault::ambiguous(
                 "refers to an earlier file, which bash can see and Bun cannot",
                 "write the finished value",
             )),
-            (Some(""), Some(_)) => Some((
-                &ENV_AMBIGUOUS,
+            (Some(""), Some(_)) => Some(Fault::ambiguous(
                 "has a default for a name that is empty: bash uses it and Bun does not",
                 "remove the line that sets the name to nothing",
             )),
             _ => None,
         };
-        if let Some((code, predicate, hint)) = fault {
-            self.bad_reference.get_or_insert(Fault::new(code, predicate, hint));
-        }
+        self.bad_reference = self.bad_reference.take().or(fault);
 
         let text = value.filter(|text| !text.is_empty()).or(default).unwrap_or_default();
         reader.totals.expanded_bytes += text.len();
@@ -297,27 +294,38 @@ fn split_quoted(text: &str, quote: char) -> Option<(&str, &str)> {
 }
 
 /// What a backslash and the first character of `rest` stand for.
-fn unescape(rest: &str, is_in_quotes: bool) -> Option<char> {
-    match (rest.chars().next()?, is_in_quotes) {
+fn unescape(rest: &str, quote: Option<char>) -> Option<char> {
+    match (rest.chars().next()?, quote) {
         ('$', _) => Some('$'),
-        ('n', true) => Some('\n'),
-        ('r', true) => Some('\r'),
-        (same @ ('"' | '\\'), true) => Some(same),
+        ('n', Some('"')) => Some('\n'),
+        ('r', Some('"')) => Some('\r'),
+        (same @ ('"' | '\\'), Some('"')) => Some(same),
         _ => None,
     }
 }
 
-/// Splits `NAME`, `{NAME}` or `{NAME:-default}` into the name, the default and what follows.
-fn split_reference(text: &str) -> Option<(&str, Option<&str>, &str)> {
-    let braced = text.strip_prefix('{');
-    let text = braced.unwrap_or(text);
-    let end = text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(text.len());
-    let (name, rest) = Some(text.split_at(end)).filter(|(name, _)| is_identifier(name))?;
-    if braced.is_none() {
-        return Some((name, None, rest));
+/// What follows a `$`: `NAME`, `{NAME}` or `{NAME:-default}`.
+struct Reference<'a> {
+    name: &'a str,
+    default: Option<&'a str>,
+    after: &'a str,
+}
+
+impl<'a> Reference<'a> {
+    fn split(text: &'a str) -> Option<Self> {
+        let braced = text.strip_prefix('{');
+        let text = braced.unwrap_or(text);
+        let after = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
+        let name = &text[..text.len() - after.len()];
+        if !is_identifier(name) {
+            return None;
+        }
+        if braced.is_none() {
+            return Some(Self { name, default: None, after });
+        }
+        // Stopping at the next `$` keeps a long run of unclosed references linear.
+        let (inside, rest) = after.split_at(after.find(['}', '$'])?);
+        let default = if inside.is_empty() { None } else { Some(inside.strip_prefix(":-")?) };
+        Some(Self { name, default, after: rest.strip_prefix('}')? })
     }
-    // Stopping at the next `$` keeps a long run of unclosed references linear.
-    let (inside, rest) = rest.split_at(rest.find(['}', '$'])?);
-    let default = if inside.is_empty() { None } else { Some(inside.strip_prefix(":-")?) };
-    Some((name, default, rest.strip_prefix('}')?))
 }

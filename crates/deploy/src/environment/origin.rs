@@ -6,6 +6,7 @@ use std::sync::Arc;
 use opengeni_config::input::text::quote;
 use opengeni_config::settings::{Kind, Variable};
 
+use crate::findings::Label;
 use crate::source::{EnvSyntax, Place};
 
 #[derive(Clone)]
@@ -57,13 +58,13 @@ impl Origin {
     }
 
     /// The place, with a label that starts with `what`.
-    pub(super) fn label(&self, what: &str) -> (Place, String) {
-        let label = match (&self.store, self.written_in) {
+    pub(super) fn label(&self, what: &str) -> Label {
+        let text = match (&self.store, self.written_in) {
             (Some(store), _) => format!("{what}, in {store}"),
             (None, WrittenIn::Service) => format!("{what}, which Kubernetes sets for this Service"),
             (None, _) => what.to_owned(),
         };
-        (self.place.clone(), label)
+        Label { place: self.place.clone(), text }
     }
 
     /// Whether the value of `name` is secret for having come from here. A number, switch or keyword

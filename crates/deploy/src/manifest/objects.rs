@@ -8,7 +8,7 @@ use super::yaml::{self, Yaml};
 use crate::codes::DUPLICATE_OBJECT;
 use crate::environment::{Located, Value};
 use crate::error::InputError;
-use crate::findings::Findings;
+use crate::findings::{Findings, Label};
 use crate::source::{Place, Source};
 
 /// A document, or an item of a list.
@@ -90,10 +90,8 @@ impl Objects {
             let identity = identities.entry(key).or_insert_with(|| later.root.identity());
             if is_read && earlier.root.identity() != *identity {
                 let predicate = format!("{kind} {} is in the manifests twice", quote(later.name()));
-                let places = vec![
-                    (later.place(&later.root), "this one is used".to_owned()),
-                    (earlier.place(&earlier.root), "this one is not checked".to_owned()),
-                ];
+                let places =
+                    vec![later.label("this one is used"), earlier.label("this one is not checked")];
                 findings.add(Diagnostic::new(&DUPLICATE_OBJECT, [], predicate), places, None);
             }
         }
@@ -139,6 +137,10 @@ impl Object {
     /// Where one of its nodes is.
     pub(super) fn place(&self, node: &Yaml) -> Place {
         self.source.place(node.line)
+    }
+
+    fn label(&self, text: &str) -> Label {
+        Label { place: self.place(&self.root), text: text.to_owned() }
     }
 
     pub(super) fn locate(&self, node: &Yaml) -> Option<Located> {

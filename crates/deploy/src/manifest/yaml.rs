@@ -39,8 +39,7 @@ const NULL: &Yaml = &Yaml { line: 0, content: Content::Null };
 /// The documents of a file. `nodes` counts those of all files.
 pub(super) fn documents(source: &Source, nodes: &mut usize) -> Result<Vec<Yaml>, InputError> {
     let text = source.without_mark();
-    let options = granit_parser::options! { block_scalar_eof_without_line_feed: true };
-    let events = Parser::new_from_str_with_options(text, options);
+    let events = Parser::new_from_str(text);
     let mut reader = Reader { events, anchors: Map::default(), nodes, line: 1 };
     let is_crowded = |line: &str| {
         let rest = line.strip_prefix("---").unwrap_or_default().trim();

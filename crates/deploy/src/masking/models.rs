@@ -1,11 +1,10 @@
-//! What may be shown of a workload's models, and what cannot be seen of them.
+//! What may be shown of a workload's models.
 
-use opengeni_config::catalog::{DigestInput, Model, PriceList, Provider, ProviderKind};
+use opengeni_config::Secret;
+use opengeni_config::catalog::{Model, PriceList, Provider, ProviderKind};
 use opengeni_config::settings::Variable;
 use opengeni_config::settings::names::*;
-use opengeni_config::{Diagnostic, Release, Secret};
 
-use crate::diff::codes::UNSEEN_MODELS;
 use crate::workload::Workload;
 
 impl Workload {
@@ -50,33 +49,6 @@ impl Workload {
             self.masks_registry_of(provider)
         };
         Some(if is_masked { Secret::MASK.to_owned() } else { url.redacted() })
-    }
-
-    /// An error if a setting that digests depend on has a value that is not to be seen, so that the
-    /// catalog is not the one that the workload will have.
-    pub fn unseen_models(&self) -> Option<Diagnostic> {
-        let inputs = DigestInput::ALL.iter().filter(|input| !input.only_if_set);
-        self.first_unseen(inputs.map(|input| input.variable), "models")
-    }
-
-    /// As [`unseen_models`](Self::unseen_models), for only the settings that hold prices.
-    pub fn unseen_prices(&self) -> Option<Diagnostic> {
-        let variables =
-            [Release::VARIABLE, OPENGENI_MODEL_PRICING_JSON, OPENGENI_MODEL_PROVIDERS_JSON];
-        self.first_unseen(variables.into_iter(), "prices")
-    }
-
-    fn first_unseen(
-        &self,
-        variables: impl Iterator<Item = &'static str>,
-        what: &str,
-    ) -> Option<Diagnostic> {
-        let fallbacks = |name| Variable::named(name).map_or(&[][..], |it| it.fallbacks);
-        let mut names =
-            variables.flat_map(|name| [name].into_iter().chain(fallbacks(name).iter().copied()));
-        let (name, supplier) = names.find_map(|name| Some((name, self.supplier(name)?)))?;
-        let predicate = format!("comes from {supplier}, so the {what} are not known");
-        Some(Diagnostic::new(&UNSEEN_MODELS, [name], predicate))
     }
 
     /// Whether a provider is from a registry whose text must not be shown.

@@ -1,6 +1,6 @@
 //! Settings as they may be printed.
 
-use opengeni_config::catalog::{Catalog, Model};
+use opengeni_config::catalog::Catalog;
 use opengeni_config::pricing::Schedule;
 use opengeni_config::settings::names::*;
 use opengeni_config::settings::{Kind, Value as Setting, Variable};
@@ -107,21 +107,13 @@ fn effective(config: &Config, variable: &Variable) -> Value {
     match variable.name {
         OPENGENI_MODEL_PROVIDERS_JSON => registry(config.catalog()),
         OPENGENI_MODEL_PRICING_JSON => {
-            let rates = |model: &str| {
-                json!(config.catalog().prices().get(model).map(Schedule::default_rates))
-            };
-            let overrides = &config.settings().models.price_overrides;
-            overrides
-                .read(|table| {
-                    table
-                        .entries()
-                        .into_iter()
-                        .flatten()
-                        .map(|(model, _)| (model, rates(model)))
-                        .collect()
-                })
-                .into_value()
-                .unwrap_or_default()
+            let prices = config.catalog().prices();
+            let rates = |model: &str| json!(prices.get(model).map(Schedule::default_rates));
+            let table = config.settings().models.price_overrides.read(|table| {
+                let entries = table.entries().into_iter().flatten();
+                entries.map(|(model, _)| (model, rates(model))).collect()
+            });
+            table.into_value().unwrap_or_default()
         }
         OPENGENI_SANDBOX_WARM_RATE_MICROS_PER_SECOND_JSON => json!(config.warm_rates()),
         name => json!(config.settings().get(name)),
@@ -130,13 +122,16 @@ fn effective(config: &Config, variable: &Variable) -> Value {
 
 /// The registry's providers, each with the ids of its models.
 fn registry(catalog: &Catalog) -> Value {
-    let declared = catalog.models().chunk_by(|a, b| a.provider().id() == b.provider().id());
-    let entry = |models: &[Model]| {
-        let mut provider = json!(Some(models.first()?.provider()).filter(|it| !it.is_built_in())?);
-        let derived = ["billing", "builtin", "credentialSource"];
-        provider.as_object_mut()?.retain(|key, _| !derived.contains(&key.as_str()));
-        provider["models"] = models.iter().map(|model| model.id().as_str()).collect();
-        Some(provider)
-    };
-    declared.filter_map(entry).collect()
+    let mut entries = Vec::new();
+    for models in catalog.models().chunk_by(|a, b| a.provider().id() == b.provider().id()) {
+        let provider = models[0].provider();
+        if let Value::Object(mut entry) = json!(provider)
+            && !provider.is_built_in()
+        {
+            entry.retain(|key, _| !["billing", "builtin", "credentialSource"].contains(&&**key));
+            entry.insert("models".into(), models.iter().map(|it| it.id().as_str()).collect());
+            entries.push(entry);
+        }
+    }
+    entries.into()
 }

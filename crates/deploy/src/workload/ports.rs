@@ -29,7 +29,7 @@ impl Workload {
         let is_loopback =
             api.host == "localhost" || api.host.parse().is_ok_and(|it: IpAddr| it.is_loopback());
         let predicate = "is a loopback address, which nothing outside the pod can reach";
-        (is_loopback && self.is_api())
+        (is_loopback && pod.role == Role::Api)
             .then(|| Diagnostic::new(&UNREACHABLE_PORT, [OPENGENI_API_HOST], predicate))
     }
 }

@@ -11,8 +11,8 @@ use crate::{codes, inputs, pod};
 
 /// What becomes of the key `A` of the ConfigMap `c`.
 #[derive(Debug, PartialEq)]
-enum Reading<T = &'static str> {
-    Text(T),
+enum Reading {
+    Text(String),
     /// Kubernetes refuses the ConfigMap.
     NoString,
     /// kubectl refuses the file, or never applies the key.
@@ -22,37 +22,41 @@ enum Reading<T = &'static str> {
 const HEAD: &str = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: c}\n";
 const OBJECT: &str = "{apiVersion: v1, kind: ConfigMap, metadata: {name: c}, data: {A: x}}";
 
-fn cases() -> Vec<(String, Reading<String>)> {
+fn text(text: &str) -> Reading {
+    Text(text.to_owned())
+}
+
+fn cases() -> Vec<(String, Reading)> {
     let bodies = [
-        ("data: {A: first}\ndata: {A: second}", Text("second")),
-        ("data: {A: first, A: second}", Text("second")),
-        ("data:\n  A: own\n  <<: {A: merged}", Text("merged")),
-        ("data:\n  <<: {A: merged}\n  A: own", Text("own")),
-        ("data:\n  <<: [{A: first}, {A: second}]", Text("first")),
-        ("data:\n  <<: {A: first}\n  <<: {A: second}", Text("second")),
-        ("base: &base {A: first, A: second}\ndata: {<<: *base}", Text("second")),
+        ("data: {A: first}\ndata: {A: second}", text("second")),
+        ("data: {A: first, A: second}", text("second")),
+        ("data:\n  A: own\n  <<: {A: merged}", text("merged")),
+        ("data:\n  <<: {A: merged}\n  A: own", text("own")),
+        ("data:\n  <<: [{A: first}, {A: second}]", text("first")),
+        ("data:\n  <<: {A: first}\n  <<: {A: second}", text("second")),
+        ("base: &base {A: first, A: second}\ndata: {<<: *base}", text("second")),
         ("data: {A: x, <<: text}", Refused),
-        ("commit: &commit 12E345\ndata: {A: *commit}", Text("12E345")),
-        ("data:\n  A: |\n    line", Text("line\n")),
-        ("data:\n  A: >-\n    one\n    two\n", Text("one two")),
-        ("data:\r\n  A: |\r\n    one\r\n    two\r\n", Text("one\ntwo\n")),
-        ("data: {A: !!str 12}", Text("12")),
-        ("data: {A: !local 12}", Text("12")),
+        ("commit: &commit 12E345\ndata: {A: *commit}", text("12E345")),
+        ("data:\n  A: |\n    line", text("line\n")),
+        ("data:\n  A: >-\n    one\n    two\n", text("one two")),
+        ("data:\r\n  A: |\r\n    one\r\n    two\r\n", text("one\ntwo\n")),
+        ("data: {A: !!str 12}", text("12")),
+        ("data: {A: !local 12}", text("12")),
         ("data: {A: !!int '12'}", NoString),
-        ("data: {A: ~}", Text("")),
+        ("data: {A: ~}", text("")),
         ("data: {A: [x]}", NoString),
         ("data: {A: x, ~: y}", Refused),
         ("data: &own {A: x, B: *own}", Refused),
     ];
     let other = "{apiVersion: v1, kind: Secret, metadata: {name: s}}";
     let files = [
-        (format!("\u{feff}{HEAD}data: {{A: x}}"), Text("x")),
-        (format!("--- # c\n---\nnull\n---\n{OBJECT}\n...\n"), Text("x")),
-        (format!("apiVersion: v1\nkind: List\nitems: [{OBJECT}]"), Text("x")),
+        (format!("\u{feff}{HEAD}data: {{A: x}}"), text("x")),
+        (format!("--- # c\n---\nnull\n---\n{OBJECT}\n...\n"), text("x")),
+        (format!("apiVersion: v1\nkind: List\nitems: [{OBJECT}]"), text("x")),
         (
             "apiVersion: v1\nkind: ConfigMapList\nitems: [{metadata: {name: c}, data: {A: x}}]"
                 .into(),
-            Text("x"),
+            text("x"),
         ),
         (
             format!(
@@ -69,18 +73,10 @@ fn cases() -> Vec<(String, Reading<String>)> {
         (format!("{HEAD}data: {{A: x}}").replace("kind", "Kind"), Refused),
     ];
     let bodies = bodies.map(|(body, reading)| (format!("{HEAD}{body}"), reading));
-    let mut cases = Vec::new();
-    for (file, reading) in bodies.into_iter().chain(files) {
-        let reading = match reading {
-            Text(text) => Text(text.to_owned()),
-            NoString => NoString,
-            Refused => Refused,
-        };
-        cases.push((file, reading));
-    }
+    let mut cases: Vec<_> = bodies.into_iter().chain(files).collect();
     let file = |scalar| format!("{HEAD}data:\n  A: {scalar}\n");
-    for text in "tRue nULL 1:30 2001-01-01 1234e567 1.2.3 0x 0xZ e5 inf NaN _1 . +".split(' ') {
-        cases.push((file(text), Text(text.to_owned())));
+    for word in "tRue nULL 1:30 2001-01-01 1234e567 1.2.3 0x 0xZ e5 inf NaN _1 . +".split(' ') {
+        cases.push((file(word), text(word)));
     }
     for other in "y No ON true 0777 089 0o7 0x1F 0b1 1_000 +1 .5 1. 1e3 1234e5 -1E-2".split(' ') {
         cases.push((file(other), NoString));
