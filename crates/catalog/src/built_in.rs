@@ -7,11 +7,11 @@ use opengeni_input::{Diagnostic, Env, Map, Report, Set};
 use opengeni_settings::names::*;
 use opengeni_settings::{BuiltInProvider, Models, Settings, Variable};
 
+use crate::client::AzureRoute;
 use crate::declaration::Declaration;
 use crate::defaults::Defaults;
 use crate::gpt::{self, Family};
 use crate::registry::Name;
-use crate::request::AzureRoute;
 use crate::{DeclaredLimits, Provider, ProviderKind, base_url, codes};
 
 pub(crate) fn provider(

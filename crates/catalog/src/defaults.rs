@@ -10,8 +10,8 @@ use opengeni_contracts::{
 use opengeni_input::Env;
 use opengeni_settings::Settings;
 
+use crate::client::EnvHeaders;
 use crate::release::{self, Features};
-use crate::request::OpenAiAccount;
 use crate::{ContextLimits, DeclaredLimits, ExecutionLimits, Provider, ProviderKind};
 
 #[derive(Debug)]
@@ -22,7 +22,7 @@ pub(crate) struct Defaults {
     compaction_ratio: f64,
     default_effort: ReasoningEffort,
     efforts: Vec<ReasoningEffort>,
-    account: OpenAiAccount,
+    env_headers: EnvHeaders,
     /// By whether a model reasons, then by whether it searches the web.
     switched: [[OnceLock<Arc<Capabilities>>; 2]; 2],
 }
@@ -45,7 +45,7 @@ impl Defaults {
             compaction_ratio: context.compaction_threshold_ratio,
             default_effort: models.default_effort,
             efforts: models.efforts(),
-            account: OpenAiAccount::new(env),
+            env_headers: EnvHeaders::new(env),
             switched: Default::default(),
         }
     }
@@ -56,7 +56,7 @@ impl Defaults {
 
     /// A provider with nothing but these three and the deployment's OpenAI account.
     pub(crate) fn provider(&self, id: Id, kind: ProviderKind, api: WireApi) -> Provider {
-        Provider::new(id, kind, api, self.account.clone())
+        Provider::new(id, kind, api, self.env_headers.clone())
     }
 
     /// These three limits, and the deployment's limit on a tool's output.

@@ -4,6 +4,7 @@ mod base_url;
 mod built_in;
 mod catalog;
 mod checks;
+mod client;
 pub mod codes;
 mod connection;
 mod connections;

@@ -6,8 +6,8 @@ use opengeni_contracts::{
 use opengeni_input::{Secret, UrlText};
 
 use crate::Connection;
+use crate::client::{AzureRoute, EnvHeaders};
 use crate::fields::Fields;
-use crate::request::{AzureRoute, OpenAiAccount};
 
 opengeni_input::keywords! {
     /// How a provider authenticates.
@@ -66,11 +66,11 @@ pub struct Provider {
     pub(crate) headers: Fields,
     pub(crate) query: Fields,
     pub(crate) azure: Option<AzureRoute>,
-    pub(crate) account: OpenAiAccount,
+    pub(crate) env_headers: EnvHeaders,
 }
 
 impl Provider {
-    pub(crate) fn new(id: Id, kind: ProviderKind, api: WireApi, account: OpenAiAccount) -> Self {
+    pub(crate) fn new(id: Id, kind: ProviderKind, api: WireApi, env_headers: EnvHeaders) -> Self {
         let (headers, query) = Default::default();
         Self {
             id,
@@ -83,7 +83,7 @@ impl Provider {
             headers,
             query,
             azure: None,
-            account,
+            env_headers,
         }
     }
 

@@ -1,7 +1,8 @@
 //! The URL and headers of a model call, as the TypeScript worker's client would send them.
 
 use opengeni_contracts::{UpstreamPayer, WireApi};
-use opengeni_input::{Env, Secret, UrlText, js};
+use opengeni_input::text::names_a_credential;
+use opengeni_input::{Map, Secret, UrlText, js};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
@@ -12,35 +13,14 @@ const OPENAI_BASE_URL: &str = "https://api.openai.com/v1";
 /// What OpenAI's SDK escapes in a query: all but the unreserved characters of RFC 3986.
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-/// The organization and project that OpenAI's SDK finds in the environment by itself, as headers.
-#[derive(Clone, Debug)]
-pub(crate) struct OpenAiAccount(Vec<(&'static str, Secret)>);
-
-impl OpenAiAccount {
-    pub(crate) fn new(env: &Env) -> Self {
-        let headers =
-            [("openai-organization", "OPENAI_ORG_ID"), ("openai-project", "OPENAI_PROJECT_ID")];
-        let header = |(name, variable)| Some((name, js::trim(env.non_blank(variable)?).into()));
-        Self(headers.into_iter().filter_map(header).collect())
-    }
-}
-
-/// What Azure needs beyond a base URL. None of it but the kind of credential is hashed.
-#[derive(Clone, Debug)]
-pub(crate) struct AzureRoute {
-    /// Set when the base URL is only the resource's endpoint.
-    pub(crate) deployment: Option<String>,
-    pub(crate) api_version: Option<String>,
-    pub(crate) uses_ad_token: bool,
-}
-
 /// Where to `POST` a model call, for any HTTP client.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ProviderRequest {
     /// The whole URL, with its query encoded.
     pub url: UrlText,
-    /// The headers, `authorization` first. Each is a valid name and value.
+    /// The headers, with the key's `authorization` first. Each is a valid name and value. Send
+    /// `content-type: application/json` too, as `to_http` does.
     pub headers: Vec<(String, Secret)>,
 }
 
@@ -69,6 +49,10 @@ pub enum RequestError {
     /// The header with this name has a control character in its value.
     #[error("the value of the provider's `{0}` header has a control character in it")]
     InvalidHeader(String),
+    /// A line of `OPENAI_CUSTOM_HEADERS` has no header's name before its colon. It may be a secret,
+    /// so it is not repeated.
+    #[error("a line of OPENAI_CUSTOM_HEADERS does not start with a header's name")]
+    InvalidHeaderName,
     /// A workspace's key was given for a provider that the deployment pays.
     #[error("the provider does not take a workspace's key")]
     UnexpectedKey,
@@ -152,16 +136,7 @@ impl Provider {
     }
 
     fn build_request(&self, key: Option<&Secret>) -> Result<ProviderRequest, RequestError> {
-        let bearer = key.map(|key| header("authorization", &format!("Bearer {}", key.expose())));
-        // The provider's own headers win over the account's, and an anonymous one is told nothing.
-        let account =
-            self.account.0.iter().map(|(name, value)| (*name, value)).filter(|(name, _)| {
-                self.kind != ProviderKind::Anonymous && self.headers().all(|(own, _)| own != *name)
-            });
-        let others =
-            account.chain(self.headers()).map(|(name, value)| header(name, value.expose()));
-        let headers = bearer.into_iter().chain(others).collect::<Result<_, _>>()?;
-
+        let headers = self.request_headers(key)?;
         let ApiBase { url, query } = self.api_base()?;
         let call = match self.api {
             WireApi::Responses => "/responses",
@@ -175,12 +150,37 @@ impl Provider {
         }
         Ok(ProviderRequest { url: url.into(), headers })
     }
+
+    /// As in OpenAI's SDK, the environment's headers replace the key, and the provider's own
+    /// replace both.
+    fn request_headers(&self, key: Option<&Secret>) -> Result<Vec<(String, Secret)>, RequestError> {
+        let bearer = key.map(|key| format!("Bearer {}", key.expose()));
+        let mut headers = Map::default();
+        headers.extend(bearer.as_deref().map(|bearer| ("authorization", bearer)));
+        headers.extend(self.env_headers.iter().filter(|(name, _)| self.takes_from_env(name)));
+        headers.extend(self.headers().map(|(name, value)| (name, value.expose().as_str())));
+        headers.into_iter().map(|(name, value)| header(name, value)).collect()
+    }
+
+    /// Whether the worker lets the environment's header `name` reach this provider.
+    fn takes_from_env(&self, name: &str) -> bool {
+        let keeps_own_token = match self.kind {
+            ProviderKind::Anonymous => {
+                let of_the_account = ["cookie2", "openai-organization", "openai-project"];
+                return !names_a_credential(name) && !of_the_account.contains(&name);
+            }
+            ProviderKind::CodexSubscription | ProviderKind::XaiSubscription => true,
+            ProviderKind::ApiKey => self.azure.as_ref().is_some_and(|azure| azure.uses_ad_token),
+            ProviderKind::ManagedGateway | ProviderKind::WorkspaceGateway => false,
+        };
+        name != "authorization" || !keeps_own_token
+    }
 }
 
 #[cfg(feature = "http")]
 impl ProviderRequest {
-    /// A `POST` with this URL, these headers and `body`. Every header is marked sensitive, so that
-    /// `Debug` does not print a key. It does print the URL, with any query.
+    /// A `POST` with this URL, these headers and a JSON `body`. The headers are marked sensitive, so
+    /// that `Debug` does not print a key. It does print the URL, with any query.
     ///
     /// ```
     /// use opengeni_catalog::{Catalog, Env};
@@ -188,6 +188,7 @@ impl ProviderRequest {
     /// let catalog = Catalog::load(&Env::from_iter([("OPENAI_API_KEY", "sk-1")]))?;
     /// let request = catalog.models()[0].provider().request()?.to_http(())?;
     /// assert_eq!(request.headers()["authorization"], "Bearer sk-1");
+    /// assert_eq!(request.headers()["content-type"], "application/json");
     /// assert!(!format!("{:?}", request.into_parts().0).contains("sk-1"));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
@@ -202,12 +203,19 @@ impl ProviderRequest {
             let name = http::HeaderName::try_from(name).map_err(|_| invalid())?;
             request.headers_mut().try_insert(name, value).map_err(|_| invalid())?;
         }
+        let json = http::HeaderValue::from_static("application/json");
+        let too_many = |_| RequestError::InvalidHeader(http::header::CONTENT_TYPE.to_string());
+        request.headers_mut().try_insert(http::header::CONTENT_TYPE, json).map_err(too_many)?;
         Ok(request)
     }
 }
 
 /// Trims a value as `fetch` does, so that a key saved with its line end still works.
 fn header(name: &str, value: &str) -> Result<(String, Secret), RequestError> {
+    let is_token = |c: char| c.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(c);
+    if name.is_empty() || !name.chars().all(is_token) {
+        return Err(RequestError::InvalidHeaderName);
+    }
     let value = value.trim_matches([' ', '\t', '\r', '\n']);
     if value.contains(|c: char| c.is_ascii_control() && c != '\t') {
         return Err(RequestError::InvalidHeader(name.to_owned()));

@@ -100,7 +100,7 @@ fn a_codex_base_gets_its_path_once() {
     }
 }
 
-fn later_catalog() -> Catalog {
+fn later_catalog(custom_headers: &str) -> Catalog {
     let provider = |id: &str| json!({"id": id, "baseUrl": "https://north.example/v1/", "models": [{"id": id}]});
     let (mut keyed, mut open) = (provider("keyed"), provider("open"));
     keyed["apiKey"] = "k".into();
@@ -113,37 +113,52 @@ fn later_catalog() -> Catalog {
         ("OPENGENI_MODEL_PROVIDERS_JSON", &registry),
         ("OPENAI_ORG_ID", " org-1\n"),
         ("OPENAI_PROJECT_ID", "project-1"),
+        ("OPENAI_CUSTOM_HEADERS", custom_headers),
     ];
     Catalog::load(&Env::from_iter(env)).unwrap()
 }
 
+fn headers(model: &str, custom_headers: &str) -> Result<Vec<String>, RequestError> {
+    let request = later_catalog(custom_headers).get(model).unwrap().provider().request()?;
+    Ok(request.headers.iter().map(|(name, value)| format!("{name}: {}", value.expose())).collect())
+}
+
 #[test]
 fn the_openai_account_goes_where_the_sdk_sends_it() {
-    let catalog = later_catalog();
-    let headers = |model| {
-        let headers = catalog.get(model).unwrap().provider().request().unwrap().headers;
-        headers
-            .iter()
-            .map(|(name, value)| format!("{name}: {}", value.expose()))
-            .collect::<Vec<_>>()
-    };
     assert_eq!(
-        headers("keyed"),
+        headers("keyed", "").unwrap(),
         ["authorization: Bearer k", "openai-organization: org-1", "openai-project: own"]
     );
-    assert_eq!(headers("open"), [""; 0]);
+    assert_eq!(headers("open", "").unwrap(), [""; 0]);
+}
+
+#[test]
+fn custom_headers_replace_the_key_but_not_the_providers_own() {
+    let custom =
+        "X-Team: a\r\n\nno colon\n x-team : b: c \nAuthorization: Basic 1\nOpenAI-Project: p";
+    assert_eq!(
+        headers("keyed", custom).unwrap(),
+        [
+            "authorization: Basic 1",
+            "openai-organization: org-1",
+            "openai-project: own",
+            "x-team: b: c"
+        ]
+    );
+    assert_eq!(headers("open", custom).unwrap(), ["x-team: b: c"]);
+    assert_eq!(headers("keyed", "Basic user:password"), Err(RequestError::InvalidHeaderName));
 }
 
 #[test]
 fn an_sdk_gets_the_base_and_the_query_apart() {
-    let base = later_catalog().get("keyed").unwrap().provider().api_base().unwrap();
+    let base = later_catalog("").get("keyed").unwrap().provider().api_base().unwrap();
     assert_eq!(base.url.expose(), "https://north.example/v1");
     assert_eq!(base.query, [("zone".to_owned(), "eu west".into())]);
 }
 
 #[test]
 fn a_workspaces_key_goes_only_to_a_workspaces_provider() {
-    let (catalog, key) = (later_catalog(), Secret::from("w-1"));
+    let (catalog, key) = (later_catalog(""), Secret::from("w-1"));
     let provider = |model| catalog.for_turns().get(model).unwrap().provider();
     let gateway = provider("workspace-gateway/kimi-k3");
     assert_eq!(gateway.request(), Err(RequestError::MissingKey));

@@ -2,7 +2,6 @@ use std::collections::HashMap;
 use std::hint::black_box;
 
 use opengeni_config::contracts::{ReasoningEffort, Source, TurnExecutionPolicyV1};
-use opengeni_config::input::Keyword;
 use opengeni_config::policy::{self, Request, TurnIds, TurnRow};
 use opengeni_config::pricing::Usage;
 use opengeni_config::{Config, Env, Release};
