@@ -73,6 +73,8 @@ const URL_PARTS: [&[&str]; 4] = [
 pub(super) struct Generator {
     release: Release,
     corpus: Vec<Variables>,
+    /// Environments with a model of each kind that the worker charges in its own way.
+    for_streams: Vec<Variables>,
     variables: Vec<&'static Variable>,
 }
 
@@ -92,7 +94,9 @@ impl Generator {
             );
         }
         corpus.retain(|env| env.values().all(|value| value.len() < 8_000));
-        Ok(Self { release, corpus, variables: Variable::all_in(release).collect() })
+        let streams = case::read(&crate::cases(release).join("streams.jsonl"))?;
+        let for_streams = streams.into_iter().map(|case| case.env).collect();
+        Ok(Self { release, corpus, for_streams, variables: Variable::all_in(release).collect() })
     }
 
     pub(super) fn case(&self, seed: u64) -> Case {
@@ -122,6 +126,9 @@ impl Generator {
         }
         if rng.u8(..12) == 0 {
             env.extend(own_mcp_server(rng));
+        }
+        if rng.u8(..6) == 0 {
+            env = pick(rng, &self.for_streams);
         }
         let mut before = env.clone();
         for _ in 0..pick(rng, &[0, 0, 1, 1, 2, 3]) {

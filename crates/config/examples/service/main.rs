@@ -1,7 +1,7 @@
 //! A turn from acceptance to its billing rows, over HTTP, with a mock of OpenGeni's API and of a
 //! provider on localhost.
 //!
-//! Run it with `cargo run -p opengeni-config --example service --features http`.
+//! Run it with `cargo run -p opengeni-config --example service`.
 
 #![expect(clippy::print_stdout, reason = "it is a demonstration")]
 

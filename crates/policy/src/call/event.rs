@@ -79,13 +79,13 @@ impl Output {
 #[derive(Debug)]
 pub(super) struct Reader {
     pub(super) first_id: String,
-    /// Where jiter unescapes a key or a word.
+    /// Where jiter unescapes a key or a word. It asks for up to 8,192 bytes to do so.
     buffer: Vec<u8>,
 }
 
 impl Reader {
     pub(super) fn new() -> Self {
-        Self { first_id: String::with_capacity(128), buffer: Vec::with_capacity(128) }
+        Self { first_id: String::with_capacity(128), buffer: Vec::with_capacity(8_192) }
     }
 
     pub(super) fn read(&mut self, json: &str) -> Result<Event, CallError> {

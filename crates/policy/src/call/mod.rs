@@ -15,7 +15,7 @@ use opengeni_pricing::Reply;
 use crate::Turn;
 use crate::release::Worker;
 pub use error::CallError;
-use event::{Reader, Status};
+use event::Status;
 pub use outcome::{CallUsage, Debit, DebitMetadata, Outcome, UsageEvent};
 use rows::Charge;
 use stream::{Delivered, Stream};
@@ -177,15 +177,15 @@ impl Call<'_> {
     }
 
     /// Ends a call that was not streamed, with the whole body of its reply.
-    pub fn reply(self, body: &str) -> Outcome {
+    pub fn reply(mut self, body: &str) -> Outcome {
         match self.read_reply(body) {
             Ok(delivered) => self.meter.charge(self.purpose, delivered),
             Err(error) => error.into(),
         }
     }
 
-    fn read_reply(&self, body: &str) -> Result<Delivered, CallError> {
-        let whole = Reader::new().read(body)?;
+    fn read_reply(&mut self, body: &str) -> Result<Delivered, CallError> {
+        let whole = self.stream.reader.read(body)?;
         if whole.has_error && !whole.has_usage {
             return Err(CallError::Provider);
         }

@@ -22,7 +22,7 @@ pub(super) struct Delivered {
 pub(super) struct Stream {
     api: WireApi,
     worker: Worker,
-    reader: Reader,
+    pub(super) reader: Reader,
     usage: StreamUsage,
     items: FinishedItems,
     is_finish_unknown: bool,
