@@ -117,10 +117,15 @@ fn the_earlier_worker_does_not_read_a_speed() {
 }
 
 #[test]
-fn a_row_without_its_metadata_does_not_pass_for_one_without_a_policy() {
+fn a_row_without_its_own_metadata_does_not_pass_for_one_without_a_policy() {
     let desk = Desk::empty();
-    desk.write("rows", "id,model,reasoning_effort\nturn-1,gpt-5.6-sol,low\n");
-    assert_eq!(desk.json("policy verify rows")["failures"][0]["code"], "malformed-policy");
+    for export in [
+        "id,model,reasoning_effort\nturn-1,gpt-5.6-sol,low\n",
+        "model,reasoning_effort,metadata,metadata\ngpt-5.6-sol,low,7,{}\n",
+    ] {
+        desk.write("rows", export);
+        assert_eq!(desk.json("policy verify rows")["failures"][0]["code"], "malformed-policy");
+    }
 }
 
 #[test]

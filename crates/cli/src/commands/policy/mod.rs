@@ -32,7 +32,7 @@ pub(crate) enum Command {
     },
     /// Check that stored turns would still run
     Verify {
-        /// Rows of session_turns as JSON Lines, a JSON array or CSV; or their metadata, or their policies
+        /// Rows of `session_turns` as JSON Lines, a JSON array or CSV; or their metadata, or their policies
         #[arg(default_value = "-")]
         file: PathBuf,
     },

@@ -26,8 +26,7 @@ pub(super) fn run(
         let row = row?;
         let text = row.text.as_deref().map_err(Refusal::from);
         match text.and_then(|text| Columns::parse(text, "the row")) {
-            Ok(columns) => match columns.turn(catalog.release()).and_then(|it| claim(&it, catalog))
-            {
+            Ok(columns) => match claim(&columns, catalog) {
                 Ok(()) => tally.passed += 1,
                 Err(refusal) => tally.fail(row.line, columns.id(), refusal),
             },
@@ -50,14 +49,15 @@ pub(super) fn run(
     Ok(Verdict::of(tally.ok))
 }
 
-fn claim(turn: &StoredTurn, catalog: &Catalog) -> Result<(), Refusal> {
+fn claim(columns: &Columns<'_>, catalog: &Catalog) -> Result<(), Refusal> {
+    let turn = columns.turn(catalog.release())?;
     let row = turn.row();
     let outcome = match &turn.policy {
         Some(policy) => policy::verify(catalog, policy, row),
         None => policy::resolve(catalog, Request::for_turn_without_policy(row, &turn.source))
             .and_then(|policy| policy::verify(catalog, &policy, row)),
     };
-    outcome.map(drop).map_err(|error| explain(&error, turn, catalog))
+    outcome.map(drop).map_err(|error| explain(&error, &turn, catalog))
 }
 
 fn explain(error: &PolicyError, turn: &StoredTurn, catalog: &Catalog) -> Refusal {
@@ -103,13 +103,8 @@ fn not_its_model(turn: &StoredTurn, catalog: &Catalog) -> Refusal {
             format!("{} is no longer the id of a model", quote(&policy.product_model_id))
         }
         Some(policy) => {
-            let accepted = TurnRow {
-                model: &policy.product_model_id,
-                reasoning_effort: policy.reasoning_effort,
-                latency: policy.latency_mode(),
-            };
-            let message =
-                format!("the row has {}, but its policy has {}", describe(row), describe(accepted));
+            let accepted = describe(StoredTurn::of_policy(policy.clone()).row());
+            let message = format!("the row has {}, but its policy has {accepted}", describe(row));
             return Refusal::new(&codes::TURN_MISMATCH, message);
         }
     };
