@@ -155,7 +155,7 @@ impl Reader<'_> {
     }
 
     fn insert(&mut self, name: &str, assignment: Assignment) -> Result<(), InputError> {
-        self.is_after_error = assignment.value == Value::Unreadable;
+        self.is_after_error = matches!(assignment.value, Value::Unreadable);
         let is_new = self.file.variables.insert(name.into(), assignment).is_none();
         self.totals.variables += usize::from(is_new);
         if self.totals.variables > MAX_VARIABLES {

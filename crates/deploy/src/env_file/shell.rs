@@ -119,7 +119,8 @@ fn assign(reader: &mut Reader<'_>, written: &Written<'_>) -> Result<(), InputErr
         return reader.assign(name, Value::Unreadable);
     }
 
-    let earlier = reader.file.variables.get(name).filter(|it| it.value != Value::Unreadable);
+    let earlier =
+        reader.file.variables.get(name).filter(|it| !matches!(it.value, Value::Unreadable));
     // Bun expands a name where it first stands, so even a repeat of the same value can differ.
     if let Some(earlier) =
         earlier.filter(|it| it.value.text() != Some(&expansion.text) || body.contains('$'))

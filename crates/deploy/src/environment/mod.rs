@@ -72,7 +72,7 @@ impl Environment {
                 Some(text) => !js::is_blank(text),
                 None => old.as_unseen().is_some() && earlier.secret().is_some(),
             };
-            if *old == value {
+            if old.identity() == value.identity() {
                 // The same text is no less secret for being written twice.
                 origin.embeds_secret |= earlier.makes_secret(name);
             } else if is_lost
@@ -135,6 +135,14 @@ impl Environment {
         }
     }
 
+    /// Covers all that has a say in `name`, if anything has.
+    pub(crate) fn identity_of(&self, name: &str) -> Option<Identity> {
+        let overrides = self.lookup(name).overrides.into_iter().map(|it| it.identity);
+        let all: Vec<_> =
+            self.value(name).and_then(Value::identity).into_iter().chain(overrides).collect();
+        (!all.is_empty()).then(|| Identity::of(all))
+    }
+
     /// Those that may have the last word on `name`, in order.
     pub(crate) fn open_sources_for(&self, name: &str) -> impl Iterator<Item = &OpenSource> {
         let overridden = self.entries.get(name).map_or(0, |entry| entry.overridden);
@@ -176,7 +184,7 @@ impl Environment {
     /// Equal for environments that load and show alike, wherever their values stand.
     pub(crate) fn identity(&self) -> Identity {
         let entries = self.entries.iter().map(|(name, entry)| {
-            Identity::of((name, &entry.value, entry.overridden, self.is_masked(name)))
+            Identity::of((name, entry.value.identity(), entry.overridden, self.is_masked(name)))
         });
         let unfilled = self.without_env_files.as_ref().map(|it| it.identity());
         Identity::of((entries.collect::<Vec<_>>(), &self.open_sources, unfilled))

@@ -4,25 +4,13 @@ use std::fmt::Display;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub(crate) enum Value {
-    Text(Arc<Text>),
+    /// Many workloads can share one long text, so its digest is kept with it.
+    Text(Identity, Arc<str>),
     Unseen(Arc<Unseen>),
     /// Its line or reference is in error, and that has been reported.
     Unreadable,
-}
-
-#[derive(PartialEq, Eq)]
-pub(crate) struct Text {
-    text: String,
-    /// Many workloads can share one long text, so it is hashed once.
-    digest: Identity,
-}
-
-impl Hash for Text {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.digest.hash(hasher);
-    }
 }
 
 /// A value that the files do not show.
@@ -61,9 +49,8 @@ impl Unseen {
 }
 
 impl Value {
-    pub(crate) fn of(text: impl Into<String>) -> Self {
-        let text = text.into();
-        Self::Text(Arc::new(Text { digest: Identity::of(&text), text }))
+    pub(crate) fn of(text: &str) -> Self {
+        Self::Text(Identity::of(text), text.into())
     }
 
     pub(crate) fn unseen(source: impl Display, identity: Identity) -> Self {
@@ -76,8 +63,16 @@ impl Value {
         is_encrypted.then(|| Self::unseen("a file that SOPS encrypted", Identity::of(text)))
     }
 
+    pub(crate) fn identity(&self) -> Option<Identity> {
+        match self {
+            Self::Text(identity, _) => Some(*identity),
+            Self::Unseen(unseen) => Some(unseen.identity),
+            Self::Unreadable => None,
+        }
+    }
+
     pub(crate) fn text(&self) -> Option<&str> {
-        if let Self::Text(text) = self { Some(&text.text) } else { None }
+        if let Self::Text(_, text) = self { Some(text) } else { None }
     }
 
     pub(crate) fn as_unseen(&self) -> Option<&Unseen> {

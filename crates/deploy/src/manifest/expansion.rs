@@ -49,7 +49,7 @@ impl Expansion {
 
     pub(super) fn push(&mut self, value: &Value) {
         match value {
-            Value::Text(_) => self.push_text(value.text().unwrap_or_default()),
+            Value::Text(_, text) => self.push_text(text),
             Value::Unseen(unseen) => {
                 self.source.get_or_insert_with(|| unseen.source.clone());
                 self.parts.push(Part::Unseen(unseen.identity));

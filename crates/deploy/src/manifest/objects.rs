@@ -1,12 +1,14 @@
 //! The Kubernetes objects of several files.
 
+use std::cell::OnceCell;
+
 use opengeni_config::Diagnostic;
 use opengeni_config::input::text::quote;
 use opengeni_config::input::{Map, Set};
 
 use super::yaml::{self, Yaml};
 use crate::codes::DUPLICATE_OBJECT;
-use crate::environment::{Located, Value};
+use crate::environment::{Identity, Located, Value};
 use crate::error::InputError;
 use crate::findings::{Findings, Label};
 use crate::source::{Place, Source};
@@ -16,6 +18,7 @@ pub(super) struct Object {
     source: Source,
     pub(super) kind: String,
     pub(super) root: Yaml,
+    spec_identity: OnceCell<Identity>,
 }
 
 /// The objects that `kubectl apply` would leave, of which a later copy replaces an earlier one.
@@ -54,7 +57,12 @@ impl Objects {
 
     fn add(&mut self, source: &Source, root: &Yaml, implied_kind: &str) -> Result<(), InputError> {
         let kind = root.at(&["kind"]).text().unwrap_or(implied_kind).to_owned();
-        let object = Object { source: source.clone(), kind, root: root.clone() };
+        let object = Object {
+            source: source.clone(),
+            kind,
+            root: root.clone(),
+            spec_identity: OnceCell::new(),
+        };
         if let Some(cause) = object.refusal() {
             return Err(InputError::unreadable(object.place(root), cause));
         }
@@ -127,6 +135,10 @@ impl Object {
 
     pub(super) fn namespace(&self) -> Option<&str> {
         self.root.at(&["metadata", "namespace"]).text().filter(|it| !it.is_empty())
+    }
+
+    pub(super) fn spec_identity(&self) -> Identity {
+        *self.spec_identity.get_or_init(|| self.root.at(&["spec"]).identity())
     }
 
     fn key(&self) -> Key {

@@ -24,10 +24,9 @@ pub(super) fn read<'a>(object: &'a Object, objects: &Objects) -> Vec<(StoreName,
         // Each further controller names its Secret in a way of its own, so any name may be that.
         kind if is_other_producer(kind) && !spec.is_null() => {
             let texts = spec.descendants().filter_map(Yaml::text).chain([object.name()]);
-            let identity = spec.identity();
             let secrets = texts.filter(|it| names::suits_kubernetes(it)).map(|name| {
                 let mut secret = Secret::new(object, name);
-                secret.store.unlisted = Some(Identity::of((name, identity)));
+                secret.store.unlisted = Some(Identity::of((name, object.spec_identity())));
                 (secret.name, secret.store)
             });
             secrets.collect()
@@ -57,8 +56,7 @@ impl<'a> Secret<'a> {
         let vault_ref = spec.at(&["secretStoreRef"]);
         let kind = vault_ref.at(&["kind"]).text().unwrap_or("SecretStore");
         let vault = objects.get(kind, self.object.namespace(), vault_ref.field("name"));
-        let provider = vault.map(|it| it.root.at(&["spec", "provider"]).identity());
-        let vault = Identity::of((kind, vault_ref.field("name"), provider));
+        let vault = Identity::of((kind, vault_ref.field("name"), vault.map(Object::spec_identity)));
 
         let [data, data_from] = ["data", "dataFrom"].map(|key| spec.at(&[key]));
         let template = spec.at(&["target", "template"]);

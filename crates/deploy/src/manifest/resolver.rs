@@ -20,7 +20,7 @@ use super::yaml::Yaml;
 use crate::codes::*;
 use crate::env_file::EnvFile;
 use crate::environment::{
-    Environment, Identity, Lookup, OpenSource, Origin, StoreName, Value, WrittenIn, names,
+    Environment, Identity, OpenSource, Origin, StoreName, Value, WrittenIn, names,
 };
 use crate::error::InputError;
 use crate::findings::Findings;
@@ -183,9 +183,10 @@ impl<'a> Resolver<'a, '_> {
             (Some(written), _) => written.clone(),
             (None, Some(unlisted)) => {
                 let mut identity = Identity::of((unlisted, key));
-                let earlier = self.environment.lookup(variable);
                 // Without the key, the earlier value stays.
-                if reference.is_optional && earlier != Lookup::default() {
+                if reference.is_optional
+                    && let Some(earlier) = self.environment.identity_of(variable)
+                {
                     identity = Identity::of((identity, earlier));
                 }
                 Written::new(Value::unseen(name, identity), place)
@@ -260,10 +261,9 @@ impl<'a> Resolver<'a, '_> {
         {
             return Some(Value::unseen("the cluster", Identity::of(name)));
         }
-        let lookup = self.environment.lookup(name);
-        match lookup.overrides.last() {
-            Some(last) if names::suits_kubernetes(name) => {
-                Some(Value::unseen(&last.source, Identity::of(&lookup)))
+        match self.environment.open_sources_for(name).last() {
+            Some(source) if names::suits_kubernetes(name) => {
+                Some(Value::unseen(&source.name, self.environment.identity_of(name)?))
             }
             _ => own,
         }

@@ -121,7 +121,7 @@ impl Written {
             Ok(text) => swallowed_entry(text),
             Err(_) => Some(Diagnostic::new(&NOT_UTF8, [], "is not UTF-8 text")),
         };
-        self.value = Value::of(String::from_utf8_lossy(&bytes));
+        self.value = Value::of(&String::from_utf8_lossy(&bytes));
     }
 }
 

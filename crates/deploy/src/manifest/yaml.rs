@@ -21,6 +21,8 @@ const PAST_LIMITS: &str = "it is past the limits on YAML nodes, depth or aliases
 pub(super) struct Yaml {
     pub(super) line: usize,
     content: Content,
+    /// How many levels are inside it, with those of its aliases.
+    depth: usize,
 }
 
 #[derive(Clone)]
@@ -34,7 +36,7 @@ enum Content {
 }
 
 /// What a path that leads nowhere gives.
-const NULL: &Yaml = &Yaml { line: 0, content: Content::Null };
+const NULL: &Yaml = &Yaml { line: 0, content: Content::Null, depth: 0 };
 
 /// The documents of a file. `nodes` counts those of all files.
 pub(super) fn documents(source: &Source, nodes: &mut usize) -> Result<Vec<Yaml>, InputError> {
@@ -80,7 +82,7 @@ impl<'a> Reader<'a> {
                 Event::DocumentStart { explicit: false, .. } if !documents.is_empty() => {
                     return Err("kubectl drops a document that has no `---` before it".into());
                 }
-                Event::DocumentStart { .. } => documents.extend(self.node(0)?),
+                Event::DocumentStart { .. } => documents.extend(self.node()?),
                 _ => self.anchors.clear(),
             }
         }
@@ -93,7 +95,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The next node, or nothing at the end of a list or a map.
-    fn node(&mut self, depth: usize) -> Result<Option<Yaml>, String> {
+    fn node(&mut self) -> Result<Option<Yaml>, String> {
         let event = self.next()?;
         let (line, nodes_before) = (self.line, *self.nodes);
         let content = match &event {
@@ -107,29 +109,31 @@ impl<'a> Reader<'a> {
                 anchor.content.clone()
             }
             Event::SequenceStart { .. } => {
-                let items = std::iter::from_fn(|| self.node(depth + 1).transpose());
+                let items = std::iter::from_fn(|| self.node().transpose());
                 Content::List(items.collect::<Result<_, _>>()?)
             }
-            Event::MappingStart { .. } => Content::Map(self.map(depth + 1)?.into()),
+            Event::MappingStart { .. } => Content::Map(self.map()?.into()),
             _ => return Ok(None),
         };
+        let mut node = Yaml { line, content, depth: 0 };
+        node.depth = node.children().map(|child| child.depth + 1).max().unwrap_or(0);
         *self.nodes += 1;
-        if *self.nodes > MAX_NODES || depth > MAX_DEPTH {
+        if *self.nodes > MAX_NODES || node.depth > MAX_DEPTH {
             return Err(PAST_LIMITS.into());
         }
         if let Some(id) = event.anchor_id() {
             let nodes = *self.nodes - nodes_before;
-            self.anchors.insert(id, Anchor { content: content.clone(), nodes });
+            self.anchors.insert(id, Anchor { content: node.content.clone(), nodes });
         }
-        Ok(Some(Yaml { line, content }))
+        Ok(Some(node))
     }
 
     /// A later entry replaces an earlier one, even if it comes from a `<<`.
-    fn map(&mut self, depth: usize) -> Result<Map<Rc<str>, Yaml>, String> {
+    fn map(&mut self) -> Result<Map<Rc<str>, Yaml>, String> {
         let mut entries = Map::default();
-        while let Some(key) = self.node(depth)? {
+        while let Some(key) = self.node()? {
             let key = key.text().ok_or("a key must be a text or a number")?;
-            let value = self.node(depth)?.ok_or("a key has no value")?;
+            let value = self.node()?.ok_or("a key has no value")?;
             if key != "<<" {
                 entries.insert(key.into(), value);
                 continue;
@@ -244,12 +248,16 @@ impl Yaml {
         self.entries().all(|(key, _)| keys.contains(&key))
     }
 
+    fn children(&self) -> impl Iterator<Item = &Self> {
+        self.entries().map(|(_, value)| value).chain(self.items())
+    }
+
     /// This node and all that are inside it, at any depth.
     pub(super) fn descendants(&self) -> impl Iterator<Item = &Self> {
         let mut pending = vec![self];
         std::iter::from_fn(move || {
             let node = pending.pop()?;
-            pending.extend(node.entries().map(|(_, value)| value).chain(node.items()));
+            pending.extend(node.children());
             Some(node)
         })
     }

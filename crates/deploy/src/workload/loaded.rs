@@ -1,5 +1,7 @@
 //! One distinct environment, loaded once for all the workloads that have it.
 
+use std::borrow::Cow;
+
 use opengeni_config::input::Set;
 use opengeni_config::settings::{Kind, Swallowed, Variable};
 use opengeni_config::{Config, Diagnostic, Env, Release, Report};
@@ -23,11 +25,11 @@ impl Loaded {
 
         // The libraries pass over a blank variable, and so would miss a misspelt key of a Secret.
         let release = Release::from_env(&env).unwrap_or_default();
-        let mut named = env.clone();
+        let mut named = Cow::Borrowed(&env);
         for (name, value) in environment.values() {
             let is_read = Variable::named(name).is_some_and(|it| it.is_in(release));
             if value.as_unseen().is_some() && !is_read && name != Release::VARIABLE {
-                named.set(name, "unknown");
+                named.to_mut().set(name, "unknown");
             }
         }
         let mut report = Report::default();

@@ -104,7 +104,8 @@ impl Workload {
 
     /// Whether the value of `name` is in error. Its text may be a secret in the wrong place.
     pub(crate) fn is_rejected(&self, name: &str) -> bool {
-        self.rejected.contains(name) || self.environment.value(name) == Some(&Value::Unreadable)
+        self.rejected.contains(name)
+            || matches!(self.environment.value(name), Some(Value::Unreadable))
     }
 
     pub(crate) fn encryption_key(&self) -> Option<&[u8; 32]> {
