@@ -1,22 +1,7 @@
 //! A provider's base URL, which is in the digest of each of its models.
 
-use opengeni_input::{Code, js};
-use opengeni_settings::codes::NOT_A_WEB_URL;
+use opengeni_input::js;
 use url::Url;
-
-use crate::codes::ENDPOINT_IN_BASE_URL;
-
-/// The warning about a URL that loads, but is unlikely to work.
-pub(crate) fn doubt(url: &Url) -> Option<(&'static Code, &'static str)> {
-    let path = url.path().trim_end_matches('/');
-    if !is_web(url) {
-        Some((&NOT_A_WEB_URL, "is not a web URL"))
-    } else if path.ends_with("/chat/completions") || path.ends_with("/responses") {
-        Some((&ENDPOINT_IN_BASE_URL, "ends in the path of one call, not at the root of the API"))
-    } else {
-        None
-    }
-}
 
 /// Normalises it as `new URL(text)` does. The error completes a sentence about it.
 pub(crate) fn parse(text: &str) -> Result<Url, &'static str> {

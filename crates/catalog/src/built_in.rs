@@ -44,15 +44,9 @@ pub(crate) fn provider(
     let url = url.as_ref().filter(|_| report.is_readable(OPENGENI_OPENAI_PROVIDER));
     let base_url = url.and_then(|url| {
         let parsed = base_url::parse(url.expose());
-        let finding = parsed
-            .as_ref()
-            .map_or_else(|fault| Some((&codes::INVALID_BASE_URL, *fault)), base_url::doubt);
-        if let Some((code, predicate)) = finding {
-            report.push_if_readable(Diagnostic::new(
-                code,
-                [Variable::name_in(variable, env)],
-                predicate,
-            ));
+        if let Err(fault) = parsed {
+            let variable = Variable::name_in(variable, env);
+            report.push_if_readable(Diagnostic::new(&codes::INVALID_BASE_URL, [variable], fault));
         }
         parsed.ok().map(|url| String::from(url).into())
     });

@@ -12,9 +12,8 @@ opengeni_input::codes! {
     /// every model's digest, so it must hold no secret.
     INVALID_BASE_URL = Error("invalid-base-url", "write a plain URL; in the registry, a query goes in `defaultQuery`");
 
-    /// A provider's base URL ends in `/chat/completions` or `/responses`, which the client adds a
-    /// second time.
-    ENDPOINT_IN_BASE_URL = Warning("endpoint-in-base-url", "end the URL before that part, usually at /v1");
+    /// In a deployed environment, the default model's provider has no key, so its turns fail.
+    NO_MODEL_KEY = Warning("no-model-key", "set it, or make a registry model the default");
 
     /// A provider's `apiKey` looks like `${NAME}`. Nothing expands references inside the JSON, so
     /// that text would be sent as the key.

@@ -24,6 +24,7 @@ mod provider;
 mod registry;
 mod release;
 mod request;
+mod warnings;
 mod wire;
 
 pub use catalog::Catalog;

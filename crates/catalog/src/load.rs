@@ -15,7 +15,7 @@ use crate::catalog::Shared;
 use crate::connections::gateway;
 use crate::defaults::Defaults;
 use crate::registry::{Name, Registry};
-use crate::{Catalog, Model, built_in, checks, codes, digest};
+use crate::{Catalog, Model, built_in, checks, codes, digest, warnings};
 
 /// Every model's digest covers its provider's URL, headers and query, so hashing them all takes time
 /// in proportion to their product. This much of it takes about a second.
@@ -82,6 +82,7 @@ impl Catalog {
         };
         let catalog = Self::new(Arc::new(shared), Vec::new());
         checks::run(&catalog, settings, &overridden, report);
+        warnings::check(&catalog, settings, env, report);
         catalog.shared.warnings.get_or_init(|| report.warnings().cloned().collect());
         catalog
     }

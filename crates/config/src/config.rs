@@ -10,7 +10,7 @@ use opengeni_temporal_conn::ConnectionOptions;
 use serde::de::DeserializeOwned;
 use validator::Validate;
 
-use crate::{own, warnings};
+use crate::own;
 
 /// A deployment's configuration. It never changes, and a clone is one reference count.
 #[derive(Clone, Debug)]
@@ -45,6 +45,8 @@ impl Config {
     /// switch is `true` or `false` and a list has commas, and then the struct's `validator` rules
     /// run. An error names the variable and never holds its value. serde does not list the fields of
     /// a struct that uses `flatten`, so such a struct claims every variable with the prefix.
+    ///
+    /// The two derives come from `serde` and `validator` 0.21, which the service depends on itself.
     ///
     /// ```
     /// use opengeni_config::{Config, Env, Secret};
@@ -89,15 +91,13 @@ impl Config {
     }
 
     fn read_beside(env: &Env, own_variables: &[&str], report: &mut Report) -> Self {
-        let settings = Settings::read(env, report);
+        let settings = Settings::read_beside(env, own_variables, report);
         let catalog = Catalog::read(&settings, env, report);
         let warm_rates = settings.billing.warm_rates.read(WarmRates::read);
         let warm_rates = report
             .accept(OPENGENI_SANDBOX_WARM_RATE_MICROS_PER_SECOND_JSON, warm_rates)
             .unwrap_or_default();
-        let temporal = ConnectionOptions::new(&settings.temporal);
-        warnings::check(env, own_variables, &settings, &catalog, report);
-        temporal.check(report);
+        let temporal = ConnectionOptions::from_settings(&settings);
 
         let warnings = report.warnings().cloned().collect();
         Self(Arc::new(Parts { settings, catalog, warm_rates, temporal, warnings }))

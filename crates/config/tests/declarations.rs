@@ -117,7 +117,7 @@ fn a_variable_of_another_release_is_not_read() {
     let name = "OPENGENI_ANALYTICS_ENABLED";
     let config = Config::load(&Env::from_iter([(name, "perhaps")])).unwrap();
     assert_eq!(config.settings().get(name), None);
-    assert!(config.warnings()[0].hint().ends_with("OPENGENI_CONFIG_RELEASE=0.18.0"));
+    assert!(config.warnings()[0].hint().contains("OPENGENI_CONFIG_RELEASE=0.18.0"));
 }
 
 #[test]

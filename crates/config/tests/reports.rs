@@ -225,7 +225,7 @@ fn values_that_only_look_odd_draw_no_warning() {
     let variables = [
         ("ENVIRONMENT", "eu-dev-2"),
         ("EMAIL_FROM", "\"Ops\" <\"ops\"@mail.example>"),
-        ("GITHUB_APP_PRIVATE_KEY", "-----BEGIN KEY-----\n-----END KEY-----\n"),
+        ("GITHUB_APP_PRIVATE_KEY", "-----BEGIN PRIVATE KEY-----\nQUJD\n"),
         ("TEMPORAL_API_KEY", "key\n"),
         ("NATS_PORT", "tcp://10.0.0.1:4222"),
         ("LEFT_BLANK", " "),

@@ -7,12 +7,14 @@
 /// #[since(RELEASE)]
 /// #[removed(RELEASE)]
 /// #[strands(WHAT)]
-/// VARIABLE | FALLBACK => field: Type as Format [range(1, 9)] = "default";
+/// VARIABLE | FALLBACK => field: Type as Format {SHAPE} [range(1, 9)] = "default";
 ///     from RELEASE [range(0, 9)] = "another default",
 /// ```
 ///
 /// Only the documentation, the variable and the field are required. Most types are their own
-/// [`Format`](crate::formats::Format). The brackets name a constructor of [`Bounds`](crate::Bounds).
+/// [`Format`](crate::formats::Format). The brackets name a constructor of [`Bounds`](crate::Bounds),
+/// outside which a value does not load. The braces name a constant of [`shapes`](crate::shapes): a
+/// value of another shape loads with a warning. Text and URLs must have a shape or a pattern.
 /// Each `from` clause gives what changes in that release, oldest first. `strands` names a
 /// constant of [`moves`](crate::moves), for a setting whose change leaves turns or data behind.
 ///
@@ -29,7 +31,7 @@ macro_rules! sections {
             $(#[removed($removed:ident)])?
             $(#[strands($stranding:ident)])?
             $variable:ident $(| $fallback:ident)* => $field:ident: $type:ty $(as $format:ty)?
-            $([$($bounds:tt)+])? $(= $default:expr)?
+            $({$shape:ident})? $([$($bounds:tt)+])? $(= $default:expr)?
             $(; from $from:ident $([$($new_bounds:tt)+])? $(= $new_default:expr)?)*,
         )+} $(completed by $complete:ident)? $(checked by $check:ident)?
     )+) => {
@@ -67,6 +69,7 @@ macro_rules! sections {
                         default: sections!(@option $($new_default)?),
                     }),*],
                     $(first_bounds: $crate::Bounds::$($bounds)+,)?
+                    $(shape: Some($crate::shapes::$shape),)?
                     $(stranding: Some($crate::moves::$stranding),)?
                     $(first_default: $default,)?
                     ..$crate::Variable::of::<sections!(@format $type $(, $format)?)>(stringify!($variable), $doc)

@@ -2,7 +2,7 @@
 
 use opengeni_contracts::{Entitlement, Entitlements, UsageLimits};
 use opengeni_input::json::{self, Keys, Node, Object, Read};
-use opengeni_input::{Keyword, Map, Reading, Secret, UrlText, js};
+use opengeni_input::{Keyword, Map, Reading, Secret, UrlText};
 use serde::Serialize;
 
 use crate::formats::{Format, plain_formats};
@@ -13,10 +13,9 @@ use crate::{Kind, McpServer, Value, mcp};
 pub struct JsonText(Secret);
 
 impl JsonText {
-    /// Parses it and lets `walk` read it.
-    #[doc(hidden)]
+    /// Parses it and lets `walk` read it. The findings are about no variable yet.
     pub fn read<T>(&self, walk: impl FnOnce(Node<'_>) -> T) -> Reading<T> {
-        document(self.0.expose(), walk)
+        json::read_variable(self.0.expose(), walk)
     }
 }
 
@@ -33,16 +32,11 @@ impl Format for JsonText {
     }
 }
 
-/// The TypeScript services skip parsing for an empty document, so any whitespace may surround one.
-fn document<T>(text: &str, walk: impl FnOnce(Node<'_>) -> T) -> Reading<T> {
-    json::read(if let empty @ ("{}" | "[]") = js::trim(text) { empty } else { text }, walk)
-}
-
 plain_formats! {
-    Entitlements => Entitlements, Kind::Json, |text| document(text, entitlements);
-    UsageLimits => UsageLimits, Kind::Json, |text| document(text, usage_limits);
-    Map<UrlText, OAuthClient> => Map<UrlText, OAuthClient>, Kind::Json, |text| document(text, oauth_clients);
-    Map<SocialNetwork, SocialOAuthClient> => Self, Kind::Json, |text| document(text, social_clients);
+    Entitlements => Entitlements, Kind::Json, |text| json::read_variable(text, entitlements);
+    UsageLimits => UsageLimits, Kind::Json, |text| json::read_variable(text, usage_limits);
+    Map<UrlText, OAuthClient> => Map<UrlText, OAuthClient>, Kind::Json, |text| json::read_variable(text, oauth_clients);
+    Map<SocialNetwork, SocialOAuthClient> => Self, Kind::Json, |text| json::read_variable(text, social_clients);
     Vec<McpServer> => Vec<McpServer>, Kind::Json, |text| json::read(text, mcp::read_servers);
 }
 

@@ -25,7 +25,6 @@ impl Format for EncryptionKey {
     type Value = Self;
     const KIND: Kind = Kind::Text;
     const IS_SECRET: bool = true;
-    const GENERATOR: Option<&str> = Some("openssl rand -base64 32");
 
     fn read(text: &str) -> Reading<Self> {
         match decode_leniently(text).and_then(|bytes| bytes.try_into().ok()) {

@@ -1,24 +1,9 @@
-//! OpenGeni's settings as typed sections, with their rules and what derives from them.
-//!
-//! Load them all, or only the section that a service needs:
-//!
-//! ```
-//! use opengeni_settings::{Api, Env, Settings};
-//!
-//! let env = Env::from_iter([("OPENGENI_API_PORT", "9e3"), ("OPENGENI_AUTH_REQUIRED", "yes")]);
-//! assert_eq!(Api::load(&env)?.port, 9000);
-//!
-//! let report = Settings::load(&env).unwrap_err();
-//! assert_eq!(
-//!     report.errors().next().unwrap().message(),
-//!     "OPENGENI_ACCESS_KEY must be set when OPENGENI_AUTH_REQUIRED is on",
-//! );
-//! # Ok::<(), opengeni_settings::Report>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod assignment;
 mod bounds;
 pub mod codes;
+mod components;
 mod database_url;
 mod declare;
 mod documents;
@@ -28,6 +13,7 @@ mod lifetime;
 mod mcp;
 mod mcp_urls;
 mod moves;
+mod other_release;
 mod patterns;
 mod release;
 mod retry;
@@ -35,14 +21,17 @@ mod rules;
 mod sandbox_env;
 mod sections;
 mod settings;
+mod shapes;
 mod source;
 mod tools;
 mod variable;
 mod voice;
+mod warnings;
 
 pub use assignment::Swallowed;
 pub use backon::Sleeper;
 pub use bounds::{Bounds, Pattern};
+pub use components::ComponentVariable;
 pub use documents::{AuthMethod, JsonText, OAuthClient, SocialNetwork, SocialOAuthClient};
 pub use keys::{EncryptionKey, TlsMaterial};
 pub use lifetime::SandboxLifetime;
@@ -60,6 +49,7 @@ pub use retry::FailedAttempt;
 pub use sandbox_env::{GitIdentity, PreparationProfile, add_git_auth_pointers};
 pub use sections::*;
 pub use settings::Settings;
+pub use shapes::api_base_fault;
 pub use tools::FirstPartyTools;
 pub use variable::{Kind, Section, Value, Variable};
 pub use voice::{VoiceProvider, VoiceProviderId};

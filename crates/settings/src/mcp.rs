@@ -2,12 +2,13 @@
 
 use opengeni_contracts::{ApprovalPolicy, ConnectionRef};
 use opengeni_input::json::{Keys, Node, Read};
-use opengeni_input::{Map, Secret, Set, UrlText, js, text};
+use opengeni_input::{Diagnostic, Map, Secret, Set, UrlText, js, text};
 use serde::Serialize;
 
 use crate::mcp_urls::{DOCUMENTS_ID, FILES_ID, OWN_ID};
+use crate::names::OPENGENI_MCP_SERVERS;
 use crate::release::Differences;
-use crate::{Settings, codes};
+use crate::{Settings, codes, shapes};
 
 const FILE_TOOLS: &[&str] = &["files_get_download_url"];
 
@@ -71,7 +72,9 @@ pub(crate) fn read_servers(list: Node<'_>) -> Vec<McpServer> {
                 "is the id of the built-in server, which replaces this one",
             );
         } else if !ids.insert(id.to_owned()) {
-            return Err(node.refuse(&codes::DUPLICATE_ID, format!("repeats {}", text::quote(id))));
+            return Err(node.refuse_with(&codes::DUPLICATE_ID, |code| {
+                Diagnostic::new(code, [], "repeats ").quoting(OPENGENI_MCP_SERVERS, id)
+            }));
         }
         Ok(id.to_owned())
     };
@@ -86,15 +89,11 @@ fn read_server(node: Node<'_>, read_id: impl FnOnce(Node<'_>) -> Read<String>) -
     let object = node.object(KEYS)?;
     let id = object.required("id", read_id);
     let name = object.optional("name", Node::filled_text);
-    let url = object.required("url", |node| {
-        let url = UrlText::from(js::trim(node.unmasked_text()?));
-        node.ensure(url.parse().is_some(), "must be a URL with a scheme, such as https://")
-            .map(|()| url)
-    });
+    let url = object.required("url", read_url);
     let allowed_tools = object.optional("allowedTools", Node::names);
     let timeout_ms = object.optional("timeoutMs", Node::positive);
     let cache_tools_list = object.optional("cacheToolsList", Node::boolean);
-    let headers = object.optional("headers", Node::headers);
+    let headers = object.optional("headers", read_headers);
     let connection_ref = object.optional("connectionRef", ConnectionRef::read);
     let require_approval = object.optional("requireApproval", ApprovalPolicy::read);
     Ok(McpServer {
@@ -104,11 +103,44 @@ fn read_server(node: Node<'_>, read_id: impl FnOnce(Node<'_>) -> Read<String>) -
         allowed_tools: allowed_tools?,
         timeout_ms: timeout_ms?,
         cache_tools_list: cache_tools_list?.unwrap_or_default(),
-        headers: headers?
-            .map(|all| all.into_iter().map(|(name, value)| (name.to_owned(), value)).collect()),
+        headers: headers?,
         connection_ref: connection_ref?,
         require_approval: require_approval?,
     })
+}
+
+fn read_url(node: Node<'_>) -> Read<UrlText> {
+    let url = UrlText::from(js::trim(node.unmasked_text()?));
+    let parsed = url.parse();
+    node.ensure(parsed.is_some(), "must be a URL with a scheme, such as https://")?;
+    if !parsed.is_some_and(|url| shapes::is_web(&url)) {
+        node.flag(&codes::NOT_A_WEB_URL, "is not a web URL");
+    }
+    flag_references(node, [url.expose()]);
+    Ok(url)
+}
+
+fn read_headers(node: Node<'_>) -> Read<Map<String, Secret>> {
+    let headers = node.headers()?;
+    if !headers.keys().all(|name| shapes::is_header_name(name)) {
+        node.flag(&codes::UNUSABLE_TEXT, "has a name that no header can have, so every call fails");
+    }
+    flag_references(node, headers.values().map(|value| value.expose().as_str()));
+    Ok(headers.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
+}
+
+/// Other programs expand `${NAME}` in their lists of servers, and people copy those lists.
+fn flag_references<'a>(node: Node<'_>, texts: impl IntoIterator<Item = &'a str>) {
+    let names_a_variable = |rest: &str| {
+        rest.split_once('}')
+            .is_some_and(|(name, _)| text::is_identifier(name.trim_start_matches("env:")))
+    };
+    if texts.into_iter().any(|text| text.split("${").skip(1).any(names_a_variable)) {
+        node.flag_with(&codes::UNFILLED_VALUE, |code| {
+            Diagnostic::new(code, [], "has a reference to a variable, which is sent as it is")
+                .with_hint("write the value itself, and keep the whole list in a Secret")
+        });
+    }
 }
 
 opengeni_input::deserialize_with_reader! {

@@ -5,7 +5,7 @@ use opengeni_input::{UrlText, js};
 
 use crate::database_url::DatabaseUrl;
 use crate::names::*;
-use crate::{ObjectStorage, Settings, StorageBackend as Backend, Variable};
+use crate::{ObjectStorage, Settings, StorageBackend as Backend, Temporal, Variable};
 
 /// A change that leaves accepted turns or stored data behind.
 #[derive(Clone, Copy, Debug)]
@@ -108,7 +108,10 @@ pub(crate) const SCHEMA: Stranding = Stranding {
 };
 
 pub(crate) const TEMPORAL_SERVER: Stranding = Stranding {
-    is_move: |old, new| old.temporal.host_and_port() != new.temporal.host_and_port(),
+    is_move: |old, new| {
+        let [old, new] = [old, new].map(|it| Temporal::split_address(&it.temporal.host));
+        old.is_none() || old != new
+    },
     ..any_change("turns and schedules that were accepted stay on the old Temporal server")
 };
 

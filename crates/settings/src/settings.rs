@@ -1,12 +1,12 @@
 use opengeni_contracts::{
     BillingMode, Entitlement, Entitlements, PlanMode, ProductAccessMode, Release,
 };
-use opengeni_input::{Env, Report, Secret};
+use opengeni_input::{Diagnostic, Env, Report, Secret};
 
 use crate::release::Differences;
 use crate::sections::*;
 use crate::source::Source;
-use crate::{Section, Value, Variable, rules};
+use crate::{Section, Value, Variable, rules, warnings};
 
 const LOCAL_DELEGATION_SECRET: &str = "opengeni-local-first-party-delegation-secret-v1";
 
@@ -22,6 +22,7 @@ macro_rules! settings {
                 pub $field: $section,
             )+
             pub(crate) passed_to_sandboxes: Env,
+            warnings: Vec<Diagnostic>,
         }
 
         impl Settings {
@@ -39,6 +40,7 @@ macro_rules! settings {
                         $section::read(std::iter::from_fn(own), source, report)
                     },)+
                     passed_to_sandboxes: Env::default(),
+                    warnings: Vec::new(),
                 }
             }
 
@@ -117,10 +119,23 @@ impl Settings {
     /// As [`load`](Self::load), for a caller with more to check. A faulty setting has its default,
     /// so never run a service on the result if `report` has errors.
     pub fn read(env: &Env, report: &mut Report) -> Self {
+        Self::read_beside(env, &[], report)
+    }
+
+    /// As [`read`](Self::read), for a service that reads the variables in `own` for itself, so
+    /// that they are not unknown.
+    pub fn read_beside(env: &Env, own: &[&str], report: &mut Report) -> Self {
         let mut settings = Self::read_sections(env, report);
         settings.passed_to_sandboxes = settings.sandbox.pass_through(env, report);
         rules::check(&settings, report);
+        warnings::check(&settings, env, own, report);
+        settings.warnings = report.warnings().cloned().collect();
         settings
+    }
+
+    /// What loads, but is unlikely to be what the operator meant. Log these at start-up.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
     }
 
     /// What every account is entitled to.

@@ -1,11 +1,10 @@
 //! Reads declared variables from an environment, under the release that it chooses.
 
 use opengeni_contracts::Release;
-use opengeni_contracts::codes::OTHER_RELEASE;
-use opengeni_input::{Diagnostic, Env, Report, js, text};
+use opengeni_input::{Env, Report, js, text};
 
-use crate::formats::{Format, Word, entries, invalid, switch};
-use crate::{Bounds, Kind, Swallowed, Variable, codes};
+use crate::formats::{Format, entries, invalid, switch};
+use crate::{Bounds, Kind, Swallowed, Variable, codes, other_release};
 
 /// An environment and its release.
 #[derive(Clone, Copy)]
@@ -16,8 +15,8 @@ pub(crate) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub(crate) fn new(env: &'a Env, report: &mut Report) -> Self {
-        let mut release = Release::default();
-        Self { env, release }.assign::<Word<Release>>(&mut release, &Variable::RELEASE, report);
+        let release =
+            Release::from_env(env).map_err(|error| report.reject(error)).unwrap_or_default();
         Self { env, release }
     }
 
@@ -46,7 +45,18 @@ impl<'a> Source<'a> {
         if admits(variable, text, self.release) {
             return Some((name, text));
         }
-        report.reject(refusal(variable, text, self.release).about(name));
+        let error = if let Some(swallowed) = Swallowed::find(text) {
+            swallowed.finding(&codes::INVALID_VALUE)
+        } else if let Some(other) = variable.releases().find(|&it| admits(variable, text, it)) {
+            other_release::refusal(variable, text, other, self.env, self.release, report)
+        } else {
+            invalid(variable.loads(self.release)).with_hint(correction(
+                variable,
+                text,
+                self.release,
+            ))
+        };
+        report.reject(error.about(name));
         None
     }
 }
@@ -61,24 +71,6 @@ fn admits(variable: &Variable, text: &str, release: Release) -> bool {
         _ => true,
     };
     is_of_its_kind && variable.bounds(release).admit(text)
-}
-
-fn refusal(variable: &Variable, text: &str, release: Release) -> Diagnostic {
-    if let Some(swallowed) = Swallowed::find(text) {
-        return swallowed.finding(&codes::INVALID_VALUE);
-    }
-    let expected = variable.takes(release);
-    let Some(other) = variable.releases().find(|&other| admits(variable, text, other)) else {
-        return invalid(expected).with_hint(correction(variable, text, release));
-    };
-    let is_foreign = |word: &&str| variable.words(release).all(|own| own != *word);
-    let predicate = match variable.words(other).filter(is_foreign).find(|it| text.contains(it)) {
-        Some(word) => format!("has `{word}`, which {}", release.lacks(other)),
-        None => format!("has a value that {}", release.lacks(other)),
-    };
-    Diagnostic::new(&OTHER_RELEASE, [], predicate)
-        .given([Release::VARIABLE])
-        .with_hint(format!("{}; otherwise it must be {expected}", other.advice()))
 }
 
 /// How to correct `text`, without repeating it.

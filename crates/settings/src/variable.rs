@@ -8,6 +8,7 @@ use serde::Serialize;
 use crate::formats::{Format, Word};
 use crate::moves::Stranding;
 use crate::release::Span;
+use crate::shapes::Shape;
 use crate::{Bounds, Settings};
 
 /// What is declared about one setting, in every release.
@@ -33,8 +34,6 @@ pub struct Variable {
     pub kind: Kind,
     /// Whether the whole value is a secret. URLs and JSON can hold secrets in part.
     pub is_secret: bool,
-    /// For a secret that the operator makes up, a command that prints a good one.
-    pub generator: Option<&'static str>,
     /// What it is for, in one line.
     pub doc: &'static str,
     pub(crate) section: &'static str,
@@ -42,6 +41,7 @@ pub struct Variable {
     pub(crate) first_default: &'static str,
     pub(crate) first_bounds: Bounds,
     pub(crate) changes: &'static [Change],
+    pub(crate) shape: Option<Shape>,
     pub(crate) stranding: Option<Stranding>,
     pub(crate) is_trimmed: bool,
     pub(crate) words: &'static [&'static str],
@@ -147,7 +147,6 @@ impl Variable {
     /// section and not among [`all`](Self::all), but [`named`](Self::named) finds it.
     pub const RELEASE: Self = Self {
         first_default: Release::ALL[0].as_str(),
-        is_trimmed: true,
         ..Self::of::<Word<Release>>(
             Release::VARIABLE,
             "The release of `@opengeni/config` that the deployment runs.",
@@ -160,13 +159,13 @@ impl Variable {
             fallbacks: &[],
             kind: F::KIND,
             is_secret: F::IS_SECRET,
-            generator: F::GENERATOR,
             doc: doc.trim_ascii(),
             section: "",
             releases: Span::ALL,
             first_default: "",
             first_bounds: F::BOUNDS,
             changes: &[],
+            shape: None,
             stranding: None,
             is_trimmed: F::IS_TRIMMED,
             words: F::WORDS,
@@ -223,8 +222,24 @@ impl Variable {
         self.words.iter().copied().filter(move |word| (self.is_word_in)(word, release))
     }
 
-    /// What its text must be, in words that complete "must be".
+    /// What its text must be for the code that uses it, in words that complete "must be".
     pub fn takes(&self, release: Release) -> String {
+        match (self.shape, self.bounds(release)) {
+            (Some(shape), Bounds::Length(longest)) => {
+                format!("{} (at most {longest} characters)", shape.takes)
+            }
+            (Some(shape), _) => shape.takes.to_owned(),
+            (None, _) => self.loads(release),
+        }
+    }
+
+    /// For a secret that the operator makes up, a command that prints a good one.
+    pub fn generator(&self) -> Option<&'static str> {
+        self.shape?.generator
+    }
+
+    /// What its text must be to load.
+    pub(crate) fn loads(&self, release: Release) -> String {
         let words = self.words(release).collect::<Vec<_>>().join(", ");
         match self.kind {
             Kind::Keyword(_) => format!("one of: {words}"),

@@ -5,8 +5,7 @@ use temporalio_client::tonic::IntoRequest;
 use temporalio_client::{Client, ClientOptions, ClientTlsOptions, TlsOptions};
 use temporalio_common::protos::temporal::api::workflowservice::v1::DescribeNamespaceRequest;
 
-use crate::options::is_sendable;
-use crate::{ConnectError, ConnectionOptions, Tls};
+use crate::{ConnectError, ConnectionOptions, Temporal, Tls};
 
 /// The client's own timeout covers TCP alone, and it waits for ever on a peer that stays silent.
 pub(crate) const DEADLINE: Duration = Duration::from_secs(10);
@@ -38,7 +37,7 @@ impl ConnectionOptions {
     ///
     /// ```no_run
     /// # async fn start(settings: &opengeni_settings::Settings) -> Result<(), Box<dyn std::error::Error>> {
-    /// let options = opengeni_temporal_conn::ConnectionOptions::new(&settings.temporal);
+    /// let options = opengeni_temporal_conn::ConnectionOptions::from_settings(settings);
     /// let connection = settings
     ///     .startup_retry
     ///     .run(|| options.connect(), tokio::time::sleep, |failed| eprintln!("{}", failed.error))
@@ -48,7 +47,7 @@ impl ConnectionOptions {
     /// ```
     pub async fn connect(&self) -> Result<Connection, ConnectError> {
         let api_key = self.tls.as_ref().and_then(|tls| tls.api_key.as_ref());
-        if api_key.is_some_and(|key| !is_sendable(key)) {
+        if api_key.is_some_and(|key| !Temporal::can_send(key.expose())) {
             return Err(ConnectError::UnsendableKey);
         }
         let options = temporalio_client::ConnectionOptions::new(self.url()?)

@@ -1,8 +1,6 @@
-use opengeni_input::{Secret, UrlText, js};
-use opengeni_settings::{Temporal, TlsMaterial};
-use url::{Host, Url};
-
-const DEFAULT_PORT: u16 = 7233;
+use opengeni_input::{Diagnostic, Env, Report, Secret, UrlText, js};
+use opengeni_settings::{Settings, Temporal, TlsMaterial, Variable};
+use url::Url;
 
 /// How to reach Temporal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +12,7 @@ pub struct ConnectionOptions {
     pub namespace: String,
     /// `None` for a connection in clear.
     pub tls: Option<Tls>,
+    warnings: Vec<Diagnostic>,
 }
 
 /// An encrypted connection. The API key is part of it, so it cannot travel without one.
@@ -48,7 +47,25 @@ pub struct ClientIdentity {
 pub struct InvalidAddress;
 
 impl ConnectionOptions {
-    /// TLS is on if it is asked for, or if there is a key or anything else that needs it.
+    /// Loads Temporal's settings. What is wrong with any other setting is no error here.
+    pub fn load(env: &Env) -> Result<Self, Report> {
+        let mut all = Report::default();
+        let settings = Settings::read(env, &mut all);
+        let mut report = Report::default();
+        for finding in all.diagnostics().iter().filter(|it| is_about_temporal(it)) {
+            report.push(finding.clone());
+        }
+        report.into_result(Self::from_settings(&settings))
+    }
+
+    /// The options of loaded settings, with those of their warnings that are about Temporal.
+    pub fn from_settings(settings: &Settings) -> Self {
+        let warnings = settings.warnings().iter().filter(|it| is_about_temporal(it));
+        Self { warnings: warnings.cloned().collect(), ..Self::new(&settings.temporal) }
+    }
+
+    /// The options of a section, which has no warnings. TLS is on if it is asked for, or if there
+    /// is a key or anything else that needs it.
     pub fn new(settings: &Temporal) -> Self {
         let identity = settings.tls_client_certificate.clone().zip(settings.tls_client_key.clone());
         let tls = Tls {
@@ -61,65 +78,25 @@ impl ConnectionOptions {
             address: settings.host.clone(),
             namespace: settings.namespace.clone(),
             tls: (settings.tls_enabled || tls != Tls::default()).then_some(tls),
+            warnings: Vec::new(),
         }
+    }
+
+    /// What loads, but is unlikely to connect. Log these at start-up.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
     }
 
     /// The address as a gRPC client wants it. Its scheme follows [`tls`](Self::tls).
     pub fn url(&self) -> Result<Url, InvalidAddress> {
-        let (host, port) = self.host_and_port()?;
+        let (host, port) = Temporal::split_address(&self.address).ok_or(InvalidAddress)?;
         let scheme = if self.tls.is_some() { "https" } else { "http" };
         Url::parse(&format!("{scheme}://{host}:{port}")).map_err(|_| InvalidAddress)
     }
-
-    pub(crate) fn host_and_port(&self) -> Result<(Host, u16), InvalidAddress> {
-        let address = js::trim(self.address.expose());
-        let (host, port) = match address.rsplit_once(':') {
-            Some((host, port)) if !address.ends_with(']') => (host, port.parse().ok()),
-            _ => (address, Some(DEFAULT_PORT)),
-        };
-        Host::parse(host).ok().zip(port.filter(|&port| port > 0)).ok_or(InvalidAddress)
-    }
 }
 
-/// Whether `key` can be a gRPC header's value. The client drops one that cannot, in silence.
-pub(crate) fn is_sendable(key: &Secret) -> bool {
-    key.expose().bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn url(address: &str) -> Option<String> {
-        let options =
-            ConnectionOptions { address: address.into(), namespace: String::new(), tls: None };
-        options.url().ok().map(String::from)
-    }
-
-    #[test]
-    fn an_address_without_a_port_gets_temporals() {
-        assert_eq!(url("temporal").as_deref(), Some("http://temporal:7233/"));
-        assert_eq!(url("[::1]").as_deref(), Some("http://[::1]:7233/"));
-        assert_eq!(url("[::1]:9").as_deref(), Some("http://[::1]:9/"));
-        assert_eq!(url("temporal:80").as_deref(), Some("http://temporal/"));
-    }
-
-    #[test]
-    fn anything_but_a_host_and_port_is_refused() {
-        for address in [
-            "https://a:1",
-            "https://a",
-            "a:1/b",
-            "a/b",
-            "u@a:1",
-            "u:p@a",
-            "::1",
-            "a:",
-            ":1",
-            "a:0",
-            "a:65536",
-        ] {
-            assert_eq!(url(address), None, "{address}");
-        }
-    }
+/// Whether the variable to change, or the one that a misspelt name stands for, is Temporal's.
+fn is_about_temporal(finding: &Diagnostic) -> bool {
+    let name = finding.suggestion().or(finding.variables().first().map(String::as_str));
+    name.is_some_and(|it| it.starts_with("OPENGENI_TEMPORAL_") || it == Variable::RELEASE.name)
 }

@@ -129,8 +129,8 @@ impl Registry<'_> {
 fn read_base_url(node: Node<'_>) -> Read<UrlText> {
     let url = base_url::parse(js::trim(node.text()?))
         .map_err(|fault| node.refuse(&codes::INVALID_BASE_URL, fault))?;
-    if let Some((code, predicate)) = base_url::doubt(&url) {
-        node.flag(code, predicate);
+    if let Some(fault) = opengeni_settings::api_base_fault(&url) {
+        node.flag_with(fault.code(), |_| fault);
     }
     Ok(String::from(url).into())
 }

@@ -11,14 +11,13 @@ use opengeni_input::text::is_identifier;
 use opengeni_input::{Diagnostic, Keyword, Reading, js};
 use serde::Serialize;
 
-pub(crate) use self::text::{MadeUp, ModelIds, Trimmed, Url};
+pub(crate) use self::text::{ModelIds, Trimmed, Url};
 use crate::{Bounds, Kind, PreparationProfile, Value, codes};
 
 pub(crate) trait Format {
     type Value;
     const KIND: Kind;
     const IS_SECRET: bool = false;
-    const GENERATOR: Option<&str> = None;
     const IS_TRIMMED: bool = false;
     /// The limits of a setting that declares none.
     const BOUNDS: Bounds = Bounds::None;
@@ -46,7 +45,6 @@ impl<F: Format> Format for Option<F> {
     type Value = Option<F::Value>;
     const KIND: Kind = F::KIND;
     const IS_SECRET: bool = F::IS_SECRET;
-    const GENERATOR: Option<&str> = F::GENERATOR;
     const IS_TRIMMED: bool = F::IS_TRIMMED;
     const BOUNDS: Bounds = F::BOUNDS;
     const WORDS: &[&str] = F::WORDS;

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use opengeni_input::{Diagnostic, Reading, Secret, UrlText};
+use opengeni_input::{Reading, Secret, UrlText};
 
 use super::{Format, invalid};
 use crate::{Kind, Swallowed, Value, codes};
@@ -51,24 +51,6 @@ impl Format for Secret {
     }
 }
 
-/// A secret that the operator makes up, rather than being given by a vendor.
-pub(crate) struct MadeUp;
-
-impl Format for MadeUp {
-    type Value = Secret;
-    const KIND: Kind = Kind::Text;
-    const IS_SECRET: bool = true;
-    const GENERATOR: Option<&str> = Some("openssl rand -hex 32");
-
-    fn read(text: &str) -> Reading<Secret> {
-        Secret::read(text)
-    }
-
-    fn show(value: &Secret) -> Option<Value<'_>> {
-        Secret::show(value)
-    }
-}
-
 /// Model ids. They reach clients and stored turns, so one that may hold a secret is refused.
 pub(crate) struct ModelIds<F>(PhantomData<F>);
 
@@ -112,13 +94,8 @@ impl Format for Url {
 
     fn read(text: &str) -> Reading<UrlText> {
         let url = UrlText::from(text);
-        match url.parse().as_ref().map(url::Url::scheme) {
-            Some("http" | "https") => Reading::of(url),
-            Some(_) => Reading::of(url).with(Diagnostic::new(
-                &codes::NOT_A_WEB_URL,
-                [],
-                "is not a web URL",
-            )),
+        match url.parse() {
+            Some(_) => Reading::of(url),
             None => Reading::refused(
                 invalid(Kind::Url.description())
                     .with_hint("write the whole address, as in https://example.com"),

@@ -35,7 +35,7 @@ impl When<'_> {
             [] => String::new(),
             _ => format!(" (or {})", alternatives.join(" and ")),
         };
-        let value = match Variable::named(variable).and_then(|it| it.generator) {
+        let value = match Variable::named(variable).and_then(Variable::generator) {
             Some(command) => format!(" to the output of `{command}`"),
             None => String::new(),
         };

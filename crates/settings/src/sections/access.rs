@@ -4,7 +4,7 @@ use opengeni_input::{Map, Report, Secret, UrlText};
 use self::names::*;
 use crate::Release;
 use crate::declare::sections;
-use crate::formats::{MadeUp, Word};
+use crate::formats::Word;
 use crate::rules::When;
 use crate::{EncryptionKey, OAuthClient, SocialNetwork, SocialOAuthClient};
 
@@ -17,17 +17,17 @@ sections! {
         /// Whether every request must carry the access key.
         OPENGENI_AUTH_REQUIRED => auth_required: bool = "false",
         /// The key that the whole deployment shares.
-        OPENGENI_ACCESS_KEY => key: Option<Secret> as Option<MadeUp>,
+        OPENGENI_ACCESS_KEY => key: Option<Secret> {ACCESS_KEY},
         /// Whether health checks pass without the key.
         OPENGENI_AUTH_ALLOW_HEALTH => allow_health: bool = "true",
         /// Whether metrics can be read without the key.
         OPENGENI_AUTH_ALLOW_METRICS => allow_metrics: bool = "false",
         /// Signs delegated access tokens, and any other token that has no secret of its own.
         #[strands(MACHINES)]
-        OPENGENI_DELEGATION_SECRET => delegation_secret: Option<Secret> as Option<MadeUp>,
+        OPENGENI_DELEGATION_SECRET => delegation_secret: Option<Secret> {SIGNING_SECRET},
         /// Encrypts the variables that workspaces store: 32 bytes in base64.
         #[strands(ENCRYPTED_DATA)]
-        OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY => encryption_key: Option<EncryptionKey>,
+        OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY => encryption_key: Option<EncryptionKey> {AES_KEY},
         /// Whether organisations may take over access decisions from workspaces. It cannot be undone.
         #[since(V0_18_0)]
         #[strands(TENANCY)]
@@ -37,17 +37,17 @@ sections! {
     /// Sign-up and sign-in, for the managed access mode.
     pub struct Accounts {
         /// Signs browser sessions.
-        OPENGENI_BETTER_AUTH_SECRET => secret: Option<Secret> as Option<MadeUp>,
+        OPENGENI_BETTER_AUTH_SECRET => secret: Option<Secret> {SIGNING_SECRET},
         /// Further hosts on which sign-in is served, between commas.
-        OPENGENI_BETTER_AUTH_ALLOWED_HOSTS => allowed_hosts: String,
+        OPENGENI_BETTER_AUTH_ALLOWED_HOSTS => allowed_hosts: String {HOSTS},
         /// The domain of the session cookie, to share it between subdomains.
-        OPENGENI_BETTER_AUTH_COOKIE_DOMAIN => cookie_domain: Option<String>,
+        OPENGENI_BETTER_AUTH_COOKIE_DOMAIN => cookie_domain: Option<String> {COOKIE_DOMAIN},
         /// Further origins that may start a sign-in, between commas.
-        OPENGENI_BETTER_AUTH_TRUSTED_ORIGINS => trusted_origins: String,
+        OPENGENI_BETTER_AUTH_TRUSTED_ORIGINS => trusted_origins: String {ORIGINS},
         /// The Resend key with which account emails are sent.
-        OPENGENI_RESEND_API_KEY => resend_api_key: Option<Secret>,
+        OPENGENI_RESEND_API_KEY => resend_api_key: Option<Secret> {TOKEN},
         /// The sender of those emails.
-        OPENGENI_EMAIL_FROM => email_from: String = "OpenGeni <auth@mail.opengeni.ai>",
+        OPENGENI_EMAIL_FROM => email_from: String {SENDER} = "OpenGeni <auth@mail.opengeni.ai>",
     }
 
     /// Connections from workspaces to other services.
@@ -55,7 +55,7 @@ sections! {
         /// Whether workspaces may make them.
         OPENGENI_INTEGRATIONS_ENABLED => enabled: bool = "false",
         /// Signs the state of an OAuth flow.
-        OPENGENI_INTEGRATIONS_STATE_SECRET => state_secret: Option<Secret> as Option<MadeUp>,
+        OPENGENI_INTEGRATIONS_STATE_SECRET => state_secret: Option<Secret> {TRIMMED_SIGNING_SECRET},
         /// Whether a connection may reach a private network address.
         OPENGENI_INTEGRATIONS_ALLOW_PRIVATE_NETWORK_TARGETS => allow_private_network_targets: bool = "false",
         /// OAuth clients that were registered by hand, by issuer.
@@ -68,22 +68,22 @@ sections! {
     /// The GitHub App through which agents reach repositories.
     pub struct GithubApp {
         /// The address to which GitHub returns while the app is being created.
-        OPENGENI_GITHUB_APP_MANIFEST_BASE_URL => manifest_base_url: Option<UrlText>,
+        OPENGENI_GITHUB_APP_MANIFEST_BASE_URL => manifest_base_url: Option<UrlText> {SITE},
         /// Signs the state of that creation.
-        OPENGENI_GITHUB_APP_MANIFEST_STATE_SECRET => manifest_state_secret: Option<Secret> as Option<MadeUp>,
+        OPENGENI_GITHUB_APP_MANIFEST_STATE_SECRET => manifest_state_secret: Option<Secret> {SIGNING_SECRET},
         /// The app's numeric id.
         #[strands(GITHUB_INSTALLATIONS)]
-        OPENGENI_GITHUB_APP_ID => id: Option<String>,
+        OPENGENI_GITHUB_APP_ID => id: Option<String> {GITHUB_APP_ID},
         /// Its OAuth client id.
-        OPENGENI_GITHUB_CLIENT_ID => client_id: Option<String>,
+        OPENGENI_GITHUB_CLIENT_ID => client_id: Option<String> {NAME},
         /// Its OAuth client secret.
-        OPENGENI_GITHUB_CLIENT_SECRET => client_secret: Option<Secret>,
+        OPENGENI_GITHUB_CLIENT_SECRET => client_secret: Option<Secret> {SECRET},
         /// Its name in URLs.
-        OPENGENI_GITHUB_APP_SLUG => slug: Option<String>,
+        OPENGENI_GITHUB_APP_SLUG => slug: Option<String> {GITHUB_SLUG},
         /// Verifies its webhooks.
-        OPENGENI_GITHUB_WEBHOOK_SECRET => webhook_secret: Option<Secret>,
+        OPENGENI_GITHUB_WEBHOOK_SECRET => webhook_secret: Option<Secret> {ANY},
         /// Its private key, in PEM.
-        OPENGENI_GITHUB_APP_PRIVATE_KEY => private_key: Option<Secret>,
+        OPENGENI_GITHUB_APP_PRIVATE_KEY => private_key: Option<Secret> {RSA_KEY},
     }
 }
 

@@ -35,7 +35,7 @@ sections! {
     /// How agents behave.
     pub struct Agent {
         /// The instructions of an agent whose workspace and session give none.
-        OPENGENI_AGENT_INSTRUCTIONS_TEMPLATE => instructions_template: String = instructions!("files");
+        OPENGENI_AGENT_INSTRUCTIONS_TEMPLATE => instructions_template: String {ANY} = instructions!("files");
             from V0_18_0 = instructions!(".opengeni/files"),
         /// The most model calls in one turn.
         OPENGENI_AGENT_MAX_MODEL_CALLS_PER_TURN => max_model_calls_per_turn: NonZeroU64 = "1000000",
@@ -67,10 +67,10 @@ sections! {
     /// MCP servers.
     pub struct Mcp {
         /// Where workers and sandboxes reach OpenGeni's own server. It may hold `{workspaceId}`.
-        OPENGENI_MCP_URL => url: Option<UrlText> as Option<Url>,
+        OPENGENI_MCP_URL => url: Option<UrlText> as Option<Url> {SANDBOX_MCP_URL},
         /// Where workers reach it instead, inside the deployment. Without it, on 127.0.0.1.
         #[since(V0_18_0)]
-        OPENGENI_MCP_INTERNAL_URL => internal_url: Option<UrlText> as Option<Url>,
+        OPENGENI_MCP_INTERNAL_URL => internal_url: Option<UrlText> as Option<Url> {MCP_URL},
         /// Servers to offer besides the built-in ones.
         OPENGENI_MCP_SERVERS => servers: Vec<McpServer> = "[]",
         /// The only tools of OpenGeni's own server that a session may have. Without it, all.

@@ -24,13 +24,13 @@ sections! {
         /// What a second of a warm sandbox costs, in millionths of a dollar, by backend.
         OPENGENI_SANDBOX_WARM_RATE_MICROS_PER_SECOND_JSON => warm_rates: JsonText = "{}",
         /// Stripe's secret API key.
-        OPENGENI_STRIPE_SECRET_KEY => stripe_secret_key: Option<Secret>,
+        OPENGENI_STRIPE_SECRET_KEY => stripe_secret_key: Option<Secret> {STRIPE_KEY},
         /// Stripe's key for browsers.
-        OPENGENI_STRIPE_PUBLISHABLE_KEY => stripe_publishable_key: Option<String>,
+        OPENGENI_STRIPE_PUBLISHABLE_KEY => stripe_publishable_key: Option<String> {ANY},
         /// Verifies Stripe's webhooks.
-        OPENGENI_STRIPE_WEBHOOK_SECRET => stripe_webhook_secret: Option<Secret>,
+        OPENGENI_STRIPE_WEBHOOK_SECRET => stripe_webhook_secret: Option<Secret> {STRIPE_WEBHOOK},
         /// The Stripe product under which credits are sold.
-        OPENGENI_STRIPE_CREDITS_PRODUCT_ID => stripe_credits_product_id: Option<String>,
+        OPENGENI_STRIPE_CREDITS_PRODUCT_ID => stripe_credits_product_id: Option<String> {STRIPE_PRODUCT},
     } checked by check
 }
 

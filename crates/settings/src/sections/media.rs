@@ -22,9 +22,9 @@ sections! {
         /// The most bytes of video that a workspace may keep.
         OPENGENI_VIDEO_GENERATION_WORKSPACE_QUOTA_BYTES => workspace_quota_bytes: NonZeroU64 = "21474836480",
         /// Where a worker puts one while checking it.
-        OPENGENI_VIDEO_GENERATION_TEMP_DIRECTORY => temp_directory: String as Trimmed [length(1_024)] = "/tmp/opengeni-video",
+        OPENGENI_VIDEO_GENERATION_TEMP_DIRECTORY => temp_directory: String as Trimmed {PATH} [length(1_024)] = "/tmp/opengeni-video",
         /// The `ffprobe` program that checks it.
-        OPENGENI_VIDEO_GENERATION_FFPROBE_PATH => ffprobe_path: String as Trimmed [length(1_024)] = "ffprobe",
+        OPENGENI_VIDEO_GENERATION_FFPROBE_PATH => ffprobe_path: String as Trimmed {PATH} [length(1_024)] = "ffprobe",
         /// What a second at 480p costs a customer, in millionths of a dollar.
         OPENGENI_VIDEO_GENERATION_CREDIT_480P_MICROS_PER_SECOND => micros_per_second_480p: NonZeroU64 [range(1, 10_000_000)] = "155000",
         /// What a second at 720p costs a customer, in millionths of a dollar.
@@ -49,29 +49,29 @@ sections! {
         /// How long such a recording is kept.
         OPENGENI_VOICE_INPUT_RESUMABLE_RETENTION_SECONDS => resumable_retention: Duration as Seconds [range(1, 604_800)] = "86400",
         /// The `ffmpeg` program that cuts it into segments.
-        OPENGENI_VOICE_INPUT_FFMPEG_PATH => ffmpeg_path: String as Trimmed [length(1_024)] = "ffmpeg",
+        OPENGENI_VOICE_INPUT_FFMPEG_PATH => ffmpeg_path: String as Trimmed {PATH} [length(1_024)] = "ffmpeg",
         /// Who may transcribe. The first that is ready does.
         OPENGENI_VOICE_INPUT_PROVIDER_ORDER => provider_order: Vec<VoiceProviderId> = "supergrok-subscription,codex-subscription,openai,azure-openai",
         /// Whether OpenAI may.
         OPENGENI_VOICE_INPUT_OPENAI_ENABLED => openai_enabled: bool = "true",
         /// A key for OpenAI, in place of that for turns.
-        OPENGENI_VOICE_INPUT_OPENAI_API_KEY => openai_api_key: Option<Secret>,
+        OPENGENI_VOICE_INPUT_OPENAI_API_KEY => openai_api_key: Option<Secret> {TOKEN},
         /// An address for OpenAI, in place of that for turns.
-        OPENGENI_VOICE_INPUT_OPENAI_BASE_URL => openai_base_url: Option<UrlText>,
+        OPENGENI_VOICE_INPUT_OPENAI_BASE_URL => openai_base_url: Option<UrlText> {API_BASE},
         /// OpenAI's model.
-        OPENGENI_VOICE_INPUT_OPENAI_MODEL => openai_model: String = "gpt-transcribe",
+        OPENGENI_VOICE_INPUT_OPENAI_MODEL => openai_model: String {NAME} = "gpt-transcribe",
         /// Whether Azure OpenAI may transcribe.
         OPENGENI_VOICE_INPUT_AZURE_ENABLED => azure_enabled: bool = "true",
         /// An Azure resource's address, in place of that for turns.
-        OPENGENI_VOICE_INPUT_AZURE_ENDPOINT => azure_endpoint: Option<UrlText>,
+        OPENGENI_VOICE_INPUT_AZURE_ENDPOINT => azure_endpoint: Option<UrlText> {AZURE_RESOURCE},
         /// An Azure deployment, in place of that for turns.
-        OPENGENI_VOICE_INPUT_AZURE_DEPLOYMENT => azure_deployment: Option<String>,
+        OPENGENI_VOICE_INPUT_AZURE_DEPLOYMENT => azure_deployment: Option<String> {LABEL},
         /// An `api-version`, in place of that for turns.
-        OPENGENI_VOICE_INPUT_AZURE_API_VERSION => azure_api_version: Option<String>,
+        OPENGENI_VOICE_INPUT_AZURE_API_VERSION => azure_api_version: Option<String> {LABEL},
         /// An Azure key, in place of that for turns.
-        OPENGENI_VOICE_INPUT_AZURE_API_KEY => azure_api_key: Option<Secret>,
+        OPENGENI_VOICE_INPUT_AZURE_API_KEY => azure_api_key: Option<Secret> {TOKEN},
         /// An Azure AD token, in place of that for turns.
-        OPENGENI_VOICE_INPUT_AZURE_AD_TOKEN => azure_ad_token: Option<Secret>,
+        OPENGENI_VOICE_INPUT_AZURE_AD_TOKEN => azure_ad_token: Option<Secret> {TOKEN},
         /// An old switch for Codex, which no longer decides anything.
         OPENGENI_VOICE_INPUT_CODEX_EXPERIMENTAL => codex_experimental: bool = "false",
     }

@@ -14,16 +14,16 @@ sections! {
         /// Who serves the built-in models.
         OPENGENI_OPENAI_PROVIDER => provider: BuiltInProvider as Word<BuiltInProvider> = "openai",
         /// The key for OpenAI.
-        OPENGENI_OPENAI_API_KEY | OPENAI_API_KEY => openai_api_key: Option<Secret>,
+        OPENGENI_OPENAI_API_KEY | OPENAI_API_KEY => openai_api_key: Option<Secret> {TOKEN},
         /// A proxy to call in place of OpenAI.
-        OPENGENI_OPENAI_BASE_URL | OPENAI_BASE_URL => openai_base_url: Option<UrlText>,
+        OPENGENI_OPENAI_BASE_URL | OPENAI_BASE_URL => openai_base_url: Option<UrlText> {OPENAI_BASE},
         /// The model of a turn that names none. It may be a registry model or an alias.
-        OPENGENI_OPENAI_MODEL => default_model: String as ModelIds<String> = "gpt-5.6-sol",
+        OPENGENI_OPENAI_MODEL => default_model: String as ModelIds<String> {MODEL_ID} = "gpt-5.6-sol",
         /// The models that the built-in provider offers, besides the default.
         OPENGENI_OPENAI_ALLOWED_MODELS => allowed_models: Vec<String> as ModelIds<Vec<String>> = "gpt-5.6-sol,gpt-5.6-terra,gpt-5.6-luna",
         /// The deployment's key for Vercel's AI Gateway, which adds the gateway's models.
         #[since(V0_18_0)]
-        OPENGENI_VERCEL_AI_GATEWAY_API_KEY => gateway_api_key: Option<Secret>,
+        OPENGENI_VERCEL_AI_GATEWAY_API_KEY => gateway_api_key: Option<Secret> {TOKEN},
         /// The registry: further providers, with their keys, models and prices.
         OPENGENI_MODEL_PROVIDERS_JSON => registry: JsonText = "[]",
         /// Rates without tiers, by model id. They replace the model's whole built-in or registry price.
@@ -48,7 +48,7 @@ sections! {
         OPENGENI_LAZY_TOOL_SEARCH_ENABLED => lazy_tool_search_enabled: bool = "true",
         /// The gateway model that draws images for a provider that cannot.
         #[since(V0_18_0)]
-        OPENGENI_IMAGE_GENERATION_MODEL => image_model: String as Trimmed [length(256)] = "openai/gpt-image-2",
+        OPENGENI_IMAGE_GENERATION_MODEL => image_model: String as Trimmed {NAME} [length(256)] = "openai/gpt-image-2",
         /// Whether to keep the Agents SDK from sending traces to OpenAI.
         OPENGENI_DISABLE_OPENAI_TRACING => disable_openai_tracing: bool = "false",
     }
@@ -56,17 +56,17 @@ sections! {
     /// Azure OpenAI, when it is the built-in provider.
     pub struct Azure {
         /// The API's full base URL. It wins over the endpoint and deployment.
-        OPENGENI_AZURE_OPENAI_BASE_URL => base_url: Option<UrlText>,
+        OPENGENI_AZURE_OPENAI_BASE_URL => base_url: Option<UrlText> {AZURE_BASE},
         /// The resource's address, used with a deployment and an API version.
-        OPENGENI_AZURE_OPENAI_ENDPOINT => endpoint: Option<UrlText>,
+        OPENGENI_AZURE_OPENAI_ENDPOINT => endpoint: Option<UrlText> {AZURE_ENDPOINT},
         /// The deployment under that endpoint.
-        OPENGENI_AZURE_OPENAI_DEPLOYMENT => deployment: Option<String>,
+        OPENGENI_AZURE_OPENAI_DEPLOYMENT => deployment: Option<String> {LABEL},
         /// The `api-version` to ask for.
-        OPENGENI_AZURE_OPENAI_API_VERSION => api_version: Option<String>,
+        OPENGENI_AZURE_OPENAI_API_VERSION => api_version: Option<String> {LABEL},
         /// The resource's key. It wins over the AD token.
-        OPENGENI_AZURE_OPENAI_API_KEY => api_key: Option<Secret>,
+        OPENGENI_AZURE_OPENAI_API_KEY => api_key: Option<Secret> {TOKEN},
         /// A bearer token from Azure AD.
-        OPENGENI_AZURE_OPENAI_AD_TOKEN => ad_token: Option<Secret>,
+        OPENGENI_AZURE_OPENAI_AD_TOKEN => ad_token: Option<Secret> {TOKEN},
     }
 
     /// Turns that run on a workspace's own ChatGPT subscription.
@@ -74,7 +74,7 @@ sections! {
         /// Whether workspaces may connect one.
         OPENGENI_CODEX_SUBSCRIPTION_ENABLED => subscription_enabled: bool = "false",
         /// The product SKU that is sent with calls to ChatGPT's apps.
-        OPENGENI_CODEX_PRODUCT_SKU => product_sku: Option<String>,
+        OPENGENI_CODEX_PRODUCT_SKU => product_sku: Option<String> {NAME},
         /// Whether the model searches for connector tools rather than being shown them all.
         OPENGENI_CODEX_TOOL_SEARCH_ENABLED => tool_search_enabled: bool = "false";
             from V0_18_0 = "true",

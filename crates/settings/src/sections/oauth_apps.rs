@@ -14,11 +14,11 @@ sections! {
     #[since(V0_18_0)]
     pub struct Slack {
         /// The OAuth client's id.
-        OPENGENI_SLACK_CLIENT_ID => client_id: Option<String>,
+        OPENGENI_SLACK_CLIENT_ID => client_id: Option<String> {ANY},
         /// Its secret.
-        OPENGENI_SLACK_CLIENT_SECRET => client_secret: Option<Secret>,
+        OPENGENI_SLACK_CLIENT_SECRET => client_secret: Option<Secret> {SLACK_SECRET},
         /// Verifies the requests that Slack sends.
-        OPENGENI_SLACK_SIGNING_SECRET => signing_secret: Option<Secret>,
+        OPENGENI_SLACK_SIGNING_SECRET => signing_secret: Option<Secret> {SLACK_SECRET},
         /// The app's slash command.
         OPENGENI_SLACK_COMMAND => command: String as Trimmed [matching(patterns::SLACK_COMMAND)] = "/opengeni",
     } checked by check
@@ -27,9 +27,9 @@ sections! {
     #[since(V0_18_0)]
     pub struct GoogleDrive {
         /// The OAuth client's id.
-        OPENGENI_GOOGLE_DRIVE_CLIENT_ID => client_id: Option<String>,
+        OPENGENI_GOOGLE_DRIVE_CLIENT_ID => client_id: Option<String> {ANY},
         /// Its secret.
-        OPENGENI_GOOGLE_DRIVE_CLIENT_SECRET => client_secret: Option<Secret>,
+        OPENGENI_GOOGLE_DRIVE_CLIENT_SECRET => client_secret: Option<Secret> {ANY},
         /// Whether Google's change events start a sync.
         OPENGENI_GOOGLE_DRIVE_WORKSPACE_EVENTS_ENABLED => workspace_events_enabled: Option<bool>,
         /// The most items in one sync.
@@ -60,18 +60,18 @@ sections! {
     #[since(V0_18_0)]
     pub struct Fiken {
         /// The OAuth client's id.
-        OPENGENI_FIKEN_OAUTH_CLIENT_ID => client_id: Option<String>,
+        OPENGENI_FIKEN_OAUTH_CLIENT_ID => client_id: Option<String> {ANY},
         /// Its secret.
-        OPENGENI_FIKEN_OAUTH_CLIENT_SECRET => client_secret: Option<Secret>,
+        OPENGENI_FIKEN_OAUTH_CLIENT_SECRET => client_secret: Option<Secret> {ANY},
     } checked by check
 
     /// The OAuth app for Jira and Confluence.
     #[since(V0_18_0)]
     pub struct Atlassian {
         /// The OAuth client's id.
-        OPENGENI_ATLASSIAN_CLIENT_ID => client_id: Option<String>,
+        OPENGENI_ATLASSIAN_CLIENT_ID => client_id: Option<String> {ANY},
         /// Its secret.
-        OPENGENI_ATLASSIAN_CLIENT_SECRET => client_secret: Option<Secret>,
+        OPENGENI_ATLASSIAN_CLIENT_SECRET => client_secret: Option<Secret> {ANY},
     } checked by check
 
     /// The OAuth app through which people connect their own GitHub accounts.
@@ -81,9 +81,9 @@ sections! {
         OPENGENI_GITHUB_PERSONAL_OAUTH_ENABLED => enabled: bool = "false",
         /// The OAuth client's id.
         #[strands(GITHUB_CONNECTIONS)]
-        OPENGENI_GITHUB_PERSONAL_OAUTH_CLIENT_ID => client_id: Option<String>,
+        OPENGENI_GITHUB_PERSONAL_OAUTH_CLIENT_ID => client_id: Option<String> {NAME},
         /// Its secret.
-        OPENGENI_GITHUB_PERSONAL_OAUTH_CLIENT_SECRET => client_secret: Option<Secret>,
+        OPENGENI_GITHUB_PERSONAL_OAUTH_CLIENT_SECRET => client_secret: Option<Secret> {SECRET},
     } checked by check
 }
 

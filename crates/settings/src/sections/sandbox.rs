@@ -7,7 +7,7 @@ use opengeni_input::{Report, Secret, keywords};
 use crate::PreparationProfile;
 use crate::Release;
 use crate::declare::sections;
-use crate::formats::{GrownWord, MadeUp, Millis, Seconds, VariableNames, Word};
+use crate::formats::{GrownWord, Millis, Seconds, VariableNames, Word};
 use crate::names::*;
 use crate::rules::Order;
 
@@ -76,7 +76,7 @@ sections! {
         /// Whether a viewer may take the mouse and keyboard.
         OPENGENI_SANDBOX_DESKTOP_INTERACTIVE => interactive: bool = "true",
         /// Signs stream tokens. Without it, the delegation secret does.
-        OPENGENI_STREAM_TOKEN_SECRET => stream_token_secret: Option<Secret> as Option<MadeUp>,
+        OPENGENI_STREAM_TOKEN_SECRET => stream_token_secret: Option<Secret> {TRIMMED_SIGNING_SECRET},
         /// Whether the API accepts raw input for a stream.
         OPENGENI_STREAM_CONTROL_ENABLED => stream_control_enabled: bool = "false",
         /// The screen's width in pixels.
@@ -102,13 +102,13 @@ sections! {
     /// Whose name is on agents' commits.
     pub struct Git {
         /// The author's name.
-        OPENGENI_GIT_AUTHOR_NAME => author_name: Option<String>,
+        OPENGENI_GIT_AUTHOR_NAME => author_name: Option<String> {ANY},
         /// The author's address.
-        OPENGENI_GIT_AUTHOR_EMAIL => author_email: Option<String>,
+        OPENGENI_GIT_AUTHOR_EMAIL => author_email: Option<String> {ANY},
         /// The committer's name, if it is not the author's.
-        OPENGENI_GIT_COMMITTER_NAME => committer_name: Option<String>,
+        OPENGENI_GIT_COMMITTER_NAME => committer_name: Option<String> {ANY},
         /// The committer's address, if it is not the author's.
-        OPENGENI_GIT_COMMITTER_EMAIL => committer_email: Option<String>,
+        OPENGENI_GIT_COMMITTER_EMAIL => committer_email: Option<String> {ANY},
     }
 }
 

@@ -3,46 +3,46 @@ use std::time::Duration;
 use opengeni_input::{Secret, UrlText, js};
 
 use crate::declare::sections;
-use crate::formats::{MadeUp, Millis, Url};
+use crate::formats::{Millis, Url};
 use crate::patterns;
 
 sections! {
     /// The NATS bus, and the logins that keep workspaces' machines apart on it.
     pub struct Nats {
         /// The address that services connect to.
-        OPENGENI_NATS_URL => url: Secret = "nats://127.0.0.1:4222",
+        OPENGENI_NATS_URL => url: Secret {NATS_URL} = "nats://127.0.0.1:4222",
         /// The user of the API and workers. Without a whole login, they connect anonymously.
-        OPENGENI_SELFHOSTED_NATS_CONTROL_USER => control_user: Option<String>,
+        OPENGENI_SELFHOSTED_NATS_CONTROL_USER => control_user: Option<String> {CONTROL_LOGIN},
         /// That user's password.
-        OPENGENI_SELFHOSTED_NATS_CONTROL_PASSWORD => control_password: Option<Secret>,
+        OPENGENI_SELFHOSTED_NATS_CONTROL_PASSWORD => control_password: Option<Secret> {CONTROL_LOGIN},
         /// The account seed with which machines' logins are signed.
-        OPENGENI_SELFHOSTED_NATS_CALLOUT_ACCOUNT_SEED => callout_account_seed: Option<Secret>,
+        OPENGENI_SELFHOSTED_NATS_CALLOUT_ACCOUNT_SEED => callout_account_seed: Option<Secret> {ACCOUNT_SEED},
         /// The account that machines join, if it is not `APP`.
-        OPENGENI_SELFHOSTED_NATS_CALLOUT_ACCOUNT_NAME => callout_account_name: Option<String>,
+        OPENGENI_SELFHOSTED_NATS_CALLOUT_ACCOUNT_NAME => callout_account_name: Option<String> {ANY},
         /// The user that answers NATS's auth callout.
-        OPENGENI_SELFHOSTED_NATS_CALLOUT_USER => callout_user: Option<String>,
+        OPENGENI_SELFHOSTED_NATS_CALLOUT_USER => callout_user: Option<String> {CALLOUT},
         /// That user's password.
-        OPENGENI_SELFHOSTED_NATS_CALLOUT_PASSWORD => callout_password: Option<Secret>,
+        OPENGENI_SELFHOSTED_NATS_CALLOUT_PASSWORD => callout_password: Option<Secret> {CALLOUT},
     }
 
     /// Machines that their owners enrol as sandboxes.
     pub struct SelfHosted {
         /// Whether machines can be enrolled.
-        OPENGENI_SANDBOX_SELFHOSTED_ENABLED => enabled: bool = "false",
+        OPENGENI_SANDBOX_SELFHOSTED_ENABLED => enabled: bool {ENROLMENT} = "false",
         /// Whether a command's output is streamed from machines that support it.
         OPENGENI_AGENT_OP_STREAM_ENABLED => op_stream_enabled: bool = "false";
             from V0_18_0 = "true",
         /// Signs a machine's credential. Without it, the delegation secret does.
         #[strands(MACHINES)]
-        OPENGENI_ENROLLMENT_SIGNING_SECRET => enrollment_signing_secret: Option<Secret> as Option<MadeUp>,
+        OPENGENI_ENROLLMENT_SIGNING_SECRET => enrollment_signing_secret: Option<Secret> {TRIMMED_SIGNING_SECRET},
         /// The address at which machines reach NATS.
-        OPENGENI_SELFHOSTED_NATS_URL => nats_url: Option<UrlText>,
+        OPENGENI_SELFHOSTED_NATS_URL => nats_url: Option<UrlText> {MACHINES_NATS_URL},
         /// The address at which machines reach the stream relay.
-        OPENGENI_SELFHOSTED_RELAY_URL => relay_url: Option<UrlText>,
+        OPENGENI_SELFHOSTED_RELAY_URL => relay_url: Option<UrlText> {RELAY_URL},
         /// Signs relay tokens. Without it, the secret for stream tokens does.
-        OPENGENI_SELFHOSTED_RELAY_TOKEN_SECRET => relay_token_secret: Option<Secret> as Option<MadeUp>,
+        OPENGENI_SELFHOSTED_RELAY_TOKEN_SECRET => relay_token_secret: Option<Secret> {TRIMMED_SIGNING_SECRET},
         /// Where the program for machines is downloaded from.
-        OPENGENI_AGENT_RELEASES_BASE_URL => releases_base_url: UrlText as Url = "https://github.com/Cloudgeni-ai/opengeni/releases",
+        OPENGENI_AGENT_RELEASES_BASE_URL => releases_base_url: UrlText as Url {RELEASES_URL} = "https://github.com/Cloudgeni-ai/opengeni/releases",
         /// The version of that program on the stable channel.
         #[since(V0_18_0)]
         OPENGENI_AGENT_STABLE_VERSION => stable_version: String [matching(patterns::VERSION)] = "0.1.16",
@@ -50,7 +50,7 @@ sections! {
         #[since(V0_18_0)]
         OPENGENI_AGENT_BETA_VERSION => beta_version: Option<String> [matching(patterns::VERSION)],
         /// The minisign key with which that program verifies its updates.
-        OPENGENI_AGENT_UPDATE_PUBLIC_KEY => update_public_key: Option<String>,
+        OPENGENI_AGENT_UPDATE_PUBLIC_KEY => update_public_key: Option<String> {ANY},
         /// How long a command may run on a machine. Where 0 is allowed, it is no limit.
         OPENGENI_SANDBOX_SELFHOSTED_EXEC_TIMEOUT_MS => exec_timeout: Duration as Millis = "120000";
             from V0_18_0 [at_least(0)] = "0",

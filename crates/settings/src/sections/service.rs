@@ -11,37 +11,37 @@ sections! {
     /// What this deployment is called, and where people reach it.
     pub struct Service {
         /// The name in logs and traces.
-        OPENGENI_SERVICE_NAME => name: String = "opengeni",
+        OPENGENI_SERVICE_NAME => name: String {ANY} = "opengeni",
         /// The deployment's name. Exactly `local` or `test` relaxes the rules on secrets.
-        OPENGENI_ENVIRONMENT => environment: String = "local",
+        OPENGENI_ENVIRONMENT => environment: String {ANY} = "local",
         /// The commit or build that is running.
-        OPENGENI_DEPLOYMENT_REVISION | SOURCE_VERSION | GITHUB_SHA => revision: String = "dev",
+        OPENGENI_DEPLOYMENT_REVISION | SOURCE_VERSION | GITHUB_SHA => revision: String {ANY} = "dev",
         /// The release, which official images set.
-        OPENGENI_SERVER_VERSION => version: Option<String>,
+        OPENGENI_SERVER_VERSION => version: Option<String> {ANY},
         /// The address at which browsers reach the deployment.
-        OPENGENI_PUBLIC_BASE_URL => public_base_url: Option<UrlText> as Option<Url>,
+        OPENGENI_PUBLIC_BASE_URL => public_base_url: Option<UrlText> as Option<Url> {PUBLIC_SITE},
         /// The web app's address, where it is not served from the public one.
         #[since(V0_18_0)]
-        OPENGENI_WEB_BASE_URL => web_base_url: Option<UrlText> as Option<Url>,
+        OPENGENI_WEB_BASE_URL => web_base_url: Option<UrlText> as Option<Url> {ORIGIN},
     }
 
     /// Where the API and the workers listen.
     pub struct Api {
         /// The address that the API binds.
-        OPENGENI_API_HOST => host: String = "0.0.0.0",
+        OPENGENI_API_HOST => host: String {HOST} = "0.0.0.0",
         /// The API's port.
         OPENGENI_API_PORT => port: u16 = "8000",
         /// The port of a worker's health checks and metrics.
         OPENGENI_WORKER_HTTP_PORT => worker_port: u16 = "8001",
         /// A JavaScript regular expression for the origins that may call the API from a browser.
-        OPENGENI_CORS_ALLOW_ORIGIN_REGEX => cors_allow_origin_regex: String = r"^https?://(localhost|127\.0\.0\.1)(:\d+)?$",
+        OPENGENI_CORS_ALLOW_ORIGIN_REGEX => cors_allow_origin_regex: String {ORIGIN_EXPRESSION} = r"^https?://(localhost|127\.0\.0\.1)(:\d+)?$",
     }
 
     /// The PostgreSQL database.
     pub struct Database {
         /// The connection URL.
         #[strands(DATABASE)]
-        OPENGENI_DATABASE_URL => url: Secret = "postgres://opengeni:opengeni@127.0.0.1:5432/opengeni",
+        OPENGENI_DATABASE_URL => url: Secret {RUNTIME_URL} = "postgres://opengeni:opengeni@127.0.0.1:5432/opengeni",
         /// A schema of OpenGeni's own, for a database that it shares with a host application.
         #[strands(SCHEMA)]
         OPENGENI_DB_SCHEMA => schema: String [matching(patterns::SCHEMA_NAME)],
@@ -49,7 +49,7 @@ sections! {
         OPENGENI_RLS_STRATEGY => rls_strategy: RlsStrategy as Word<RlsStrategy> = "force",
         /// The role that services must be connected as when that is forced.
         #[since(V0_18_0)]
-        OPENGENI_RUNTIME_DATABASE_ROLE => runtime_role: String = "opengeni_app",
+        OPENGENI_RUNTIME_DATABASE_ROLE => runtime_role: String {ANY} = "opengeni_app",
     }
 
     /// How long a starting service waits for what it depends on.
@@ -69,9 +69,9 @@ sections! {
         /// Whether Prometheus metrics are served.
         OPENGENI_OBSERVABILITY_METRICS_ENABLED => metrics_enabled: bool = "true",
         /// The OpenTelemetry collector that receives traces.
-        OPENGENI_OTEL_EXPORTER_OTLP_ENDPOINT | OTEL_EXPORTER_OTLP_ENDPOINT => otlp_endpoint: Option<UrlText> as Option<Url>,
+        OPENGENI_OTEL_EXPORTER_OTLP_ENDPOINT | OTEL_EXPORTER_OTLP_ENDPOINT => otlp_endpoint: Option<UrlText> as Option<Url> {COLLECTOR},
         /// Headers for the collector, as `name=value` between commas.
-        OPENGENI_OTEL_EXPORTER_OTLP_HEADERS | OTEL_EXPORTER_OTLP_HEADERS => otlp_headers: Secret,
+        OPENGENI_OTEL_EXPORTER_OTLP_HEADERS | OTEL_EXPORTER_OTLP_HEADERS => otlp_headers: Secret {HEADERS},
     }
 
     /// How many turns a worker takes on, and when it sheds them.
@@ -103,9 +103,9 @@ sections! {
         /// The client id for Reo.
         OPENGENI_ANALYTICS_REO_CLIENT_ID => reo_client_id: Option<String> [matching(patterns::REO_CLIENT_ID)],
         /// The PostHog project's public key.
-        OPENGENI_ANALYTICS_POSTHOG_PROJECT_KEY => posthog_project_key: Option<String> [length(256)],
+        OPENGENI_ANALYTICS_POSTHOG_PROJECT_KEY => posthog_project_key: Option<String> {POSTHOG_KEY} [length(256)],
         /// PostHog's address.
-        OPENGENI_ANALYTICS_POSTHOG_HOST => posthog_host: Option<UrlText> as Option<Url> [length(2_048)],
+        OPENGENI_ANALYTICS_POSTHOG_HOST => posthog_host: Option<UrlText> as Option<Url> {BASE_URL} [length(2_048)],
         /// The measurement id for Google Analytics 4.
         OPENGENI_ANALYTICS_GA4_MEASUREMENT_ID => ga4_measurement_id: Option<String> [matching(patterns::GA4_MEASUREMENT_ID)],
     }

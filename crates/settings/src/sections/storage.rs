@@ -17,51 +17,51 @@ sections! {
         OPENGENI_OBJECT_STORAGE_BACKEND => backend: StorageBackend as Word<StorageBackend> = "s3-compatible",
         /// The bucket, or on Azure the container.
         #[strands(BUCKET)]
-        OPENGENI_OBJECT_STORAGE_BUCKET => bucket: String = "opengeni-files",
+        OPENGENI_OBJECT_STORAGE_BUCKET => bucket: String {BUCKET} = "opengeni-files",
         /// The S3 address that services use.
         #[strands(S3_STORE)]
-        OPENGENI_OBJECT_STORAGE_ENDPOINT => s3_endpoint: Option<UrlText> as Option<Url>,
+        OPENGENI_OBJECT_STORAGE_ENDPOINT => s3_endpoint: Option<UrlText> as Option<Url> {STORE_URL},
         /// The S3 address for transfers inside the deployment, if it differs.
         #[since(V0_18_0)]
         #[strands(S3_STORE)]
-        OPENGENI_OBJECT_STORAGE_INTERNAL_ENDPOINT => s3_internal_endpoint: Option<UrlText> as Option<Url>,
+        OPENGENI_OBJECT_STORAGE_INTERNAL_ENDPOINT => s3_internal_endpoint: Option<UrlText> as Option<Url> {STORE_URL},
         /// The S3 address that sandboxes use, if it differs.
-        OPENGENI_OBJECT_STORAGE_SANDBOX_ENDPOINT => s3_sandbox_endpoint: Option<UrlText> as Option<Url>,
+        OPENGENI_OBJECT_STORAGE_SANDBOX_ENDPOINT => s3_sandbox_endpoint: Option<UrlText> as Option<Url> {STORE_URL},
         /// The S3 region.
-        OPENGENI_OBJECT_STORAGE_REGION => s3_region: String = "us-east-1",
+        OPENGENI_OBJECT_STORAGE_REGION => s3_region: String {REGION} = "us-east-1",
         /// The S3 vendor's name, for mounting the bucket in a sandbox.
-        OPENGENI_OBJECT_STORAGE_S3_PROVIDER => s3_provider: String = "Minio",
+        OPENGENI_OBJECT_STORAGE_S3_PROVIDER => s3_provider: String {NAME} = "Minio",
         /// The S3 key's id.
-        OPENGENI_OBJECT_STORAGE_ACCESS_KEY_ID => s3_access_key_id: Option<String>,
+        OPENGENI_OBJECT_STORAGE_ACCESS_KEY_ID => s3_access_key_id: Option<String> {S3_KEY_ID},
         /// The S3 key's secret.
-        OPENGENI_OBJECT_STORAGE_SECRET_ACCESS_KEY => s3_secret_access_key: Option<Secret>,
+        OPENGENI_OBJECT_STORAGE_SECRET_ACCESS_KEY => s3_secret_access_key: Option<Secret> {SECRET},
         /// Whether the bucket goes in the path rather than the host name.
         OPENGENI_OBJECT_STORAGE_FORCE_PATH_STYLE => s3_force_path_style: bool = "true",
         /// An Azure connection string, in place of an account's name and key.
         #[strands(AZURE_STORE)]
-        OPENGENI_OBJECT_STORAGE_AZURE_CONNECTION_STRING => azure_connection_string: Option<Secret>,
+        OPENGENI_OBJECT_STORAGE_AZURE_CONNECTION_STRING => azure_connection_string: Option<Secret> {AZURE_CONNECTION},
         /// The Azure storage account.
         #[strands(AZURE_STORE)]
-        OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_NAME => azure_account_name: Option<String>,
+        OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_NAME => azure_account_name: Option<String> {AZURE_ACCOUNT},
         /// That account's key.
-        OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_KEY => azure_account_key: Option<Secret>,
+        OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_KEY => azure_account_key: Option<Secret> {AZURE_KEY},
         /// That account's address, if it is not the usual one.
-        OPENGENI_OBJECT_STORAGE_AZURE_ENDPOINT => azure_endpoint: Option<UrlText> as Option<Url>,
+        OPENGENI_OBJECT_STORAGE_AZURE_ENDPOINT => azure_endpoint: Option<UrlText> as Option<Url> {STORE_URL},
         /// The Google Cloud project.
-        OPENGENI_OBJECT_STORAGE_GCS_PROJECT_ID => gcs_project_id: Option<String>,
+        OPENGENI_OBJECT_STORAGE_GCS_PROJECT_ID => gcs_project_id: Option<String> {NAME},
         /// A Google service account's key, as JSON.
-        OPENGENI_OBJECT_STORAGE_GCS_CREDENTIALS_JSON => gcs_credentials_json: Option<Secret>,
+        OPENGENI_OBJECT_STORAGE_GCS_CREDENTIALS_JSON => gcs_credentials_json: Option<Secret> {GCS_KEY},
         /// The path of a file with that key.
-        OPENGENI_OBJECT_STORAGE_GCS_KEY_FILENAME => gcs_key_filename: Option<String>,
+        OPENGENI_OBJECT_STORAGE_GCS_KEY_FILENAME => gcs_key_filename: Option<String> {PATH},
         /// Google Cloud Storage's address, if it is not the usual one.
         #[strands(GCS_STORE)]
-        OPENGENI_OBJECT_STORAGE_GCS_API_ENDPOINT => gcs_api_endpoint: Option<UrlText> as Option<Url>,
+        OPENGENI_OBJECT_STORAGE_GCS_API_ENDPOINT => gcs_api_endpoint: Option<UrlText> as Option<Url> {GCS_URL},
     } checked by check
 
     /// How uploaded documents are indexed for search.
     pub struct Documents {
         /// The parser that extracts their text.
-        OPENGENI_DOCUMENT_PARSER => parser: String = "liteparse",
+        OPENGENI_DOCUMENT_PARSER => parser: String {ANY} = "liteparse",
         /// The size of a chunk.
         OPENGENI_DOCUMENT_CHUNK_SIZE => chunk_size: NonZeroU64 = "1200",
         /// How much of a chunk the next one repeats.
@@ -71,25 +71,25 @@ sections! {
         OPENGENI_DOCUMENT_EMBEDDING_PROVIDER => embedding_provider: EmbeddingProvider as Word<EmbeddingProvider> = "openai",
         /// The embedding model.
         #[strands(EMBEDDINGS)]
-        OPENGENI_DOCUMENT_EMBEDDING_MODEL => embedding_model: String = "text-embedding-3-large",
+        OPENGENI_DOCUMENT_EMBEDDING_MODEL => embedding_model: String {EMBEDDING_MODEL} = "text-embedding-3-large",
         /// The length of its vectors.
-        OPENGENI_DOCUMENT_EMBEDDING_DIMENSIONS => embedding_dimensions: NonZeroU64 = "3072",
+        OPENGENI_DOCUMENT_EMBEDDING_DIMENSIONS => embedding_dimensions: NonZeroU64 {EMBEDDING_SIZE} = "3072",
         /// A key for embeddings, in place of the model provider's.
-        OPENGENI_DOCUMENT_EMBEDDING_API_KEY => embedding_api_key: Option<Secret>,
+        OPENGENI_DOCUMENT_EMBEDDING_API_KEY => embedding_api_key: Option<Secret> {TOKEN},
         /// An address for embeddings, in place of the model provider's.
-        OPENGENI_DOCUMENT_EMBEDDING_BASE_URL => embedding_base_url: Option<UrlText> as Option<Url>,
+        OPENGENI_DOCUMENT_EMBEDDING_BASE_URL => embedding_base_url: Option<UrlText> as Option<Url> {API_BASE},
         /// Who names and summarises a new document.
         #[since(V0_18_0)]
         OPENGENI_DOCUMENT_CURATION_PROVIDER => curation_provider: CurationProvider as Word<CurationProvider> = "openai",
         /// The model that does so.
         #[since(V0_18_0)]
-        OPENGENI_DOCUMENT_CURATION_MODEL => curation_model: String = "gpt-4o-mini",
+        OPENGENI_DOCUMENT_CURATION_MODEL => curation_model: String {NAME} = "gpt-4o-mini",
         /// A key for that model, in place of the model provider's.
         #[since(V0_18_0)]
-        OPENGENI_DOCUMENT_CURATION_API_KEY => curation_api_key: Option<Secret>,
+        OPENGENI_DOCUMENT_CURATION_API_KEY => curation_api_key: Option<Secret> {TOKEN},
         /// An address for that model, in place of the model provider's.
         #[since(V0_18_0)]
-        OPENGENI_DOCUMENT_CURATION_BASE_URL => curation_base_url: Option<UrlText> as Option<Url>,
+        OPENGENI_DOCUMENT_CURATION_BASE_URL => curation_base_url: Option<UrlText> as Option<Url> {API_BASE},
     } checked by check
 }
 

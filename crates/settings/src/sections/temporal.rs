@@ -15,32 +15,37 @@ sections! {
     pub struct Temporal {
         /// The frontend, as `host:port`.
         #[strands(TEMPORAL_SERVER)]
-        OPENGENI_TEMPORAL_HOST => host: UrlText = "127.0.0.1:7233",
+        OPENGENI_TEMPORAL_HOST => host: UrlText {FRONTEND} = "127.0.0.1:7233",
         /// The namespace.
         #[strands(TEMPORAL_WORK)]
-        OPENGENI_TEMPORAL_NAMESPACE => namespace: String = "default",
+        OPENGENI_TEMPORAL_NAMESPACE => namespace: String {NAMESPACE} = "default",
         /// The queue that workers poll.
         #[strands(TEMPORAL_WORK)]
-        OPENGENI_TEMPORAL_TASK_QUEUE => task_queue: String = "opengeni-runs-ts",
+        OPENGENI_TEMPORAL_TASK_QUEUE => task_queue: String {NAME} = "opengeni-runs-ts",
         /// Whether to use TLS. An API key or any other TLS setting also turns it on.
         OPENGENI_TEMPORAL_TLS_ENABLED => tls_enabled: bool = "false",
         /// An API key, as Temporal Cloud issues.
-        OPENGENI_TEMPORAL_API_KEY => api_key: Option<Secret>,
+        OPENGENI_TEMPORAL_API_KEY => api_key: Option<Secret> {TEMPORAL_KEY},
         /// The name on the server's certificate, if it is not the host's.
-        OPENGENI_TEMPORAL_TLS_SERVER_NAME => tls_server_name: Option<String>,
+        OPENGENI_TEMPORAL_TLS_SERVER_NAME => tls_server_name: Option<String> {HOST},
         /// A private certificate authority: its PEM file, in base64.
-        OPENGENI_TEMPORAL_TLS_ROOT_CA_CERTIFICATE_BASE64 => tls_root_ca: Option<TlsMaterial> as Option<Pem<false>>,
+        OPENGENI_TEMPORAL_TLS_ROOT_CA_CERTIFICATE_BASE64 => tls_root_ca: Option<TlsMaterial> as Option<Pem<false>> {ROOT_CA},
         /// The client's certificate for mutual TLS: its PEM file, in base64.
-        OPENGENI_TEMPORAL_TLS_CLIENT_CERTIFICATE_BASE64 => tls_client_certificate: Option<TlsMaterial> as Option<Pem<false>>,
+        OPENGENI_TEMPORAL_TLS_CLIENT_CERTIFICATE_BASE64 => tls_client_certificate: Option<TlsMaterial> as Option<Pem<false>> {CLIENT_CERTIFICATE},
         /// That certificate's private key: its PEM file, in base64.
-        OPENGENI_TEMPORAL_TLS_CLIENT_PRIVATE_KEY_BASE64 => tls_client_key: Option<TlsMaterial> as Option<Pem<true>>,
+        OPENGENI_TEMPORAL_TLS_CLIENT_PRIVATE_KEY_BASE64 => tls_client_key: Option<TlsMaterial> as Option<Pem<true>> {CLIENT_KEY},
     } checked by check
 }
 
 impl Temporal {
-    /// The frontend's host and port, or `None` if the address has anything else in it.
-    pub fn host_and_port(&self) -> Option<(Host, u16)> {
-        let address = js::trim(self.host.expose());
+    /// Whether `key` can be a gRPC header's value. A client drops one that cannot, in silence.
+    pub fn can_send(key: &str) -> bool {
+        key.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic())
+    }
+
+    /// A frontend's host and port, or `None` if its address has anything else in it.
+    pub fn split_address(address: &UrlText) -> Option<(Host, u16)> {
+        let address = js::trim(address.expose());
         let (host, port) = match address.rsplit_once(':') {
             Some((host, port)) if !address.ends_with(']') => (host, port.parse().ok()),
             _ => (address, Some(DEFAULT_PORT)),

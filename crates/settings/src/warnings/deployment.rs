@@ -1,44 +1,21 @@
 //! Settings that are fine on a laptop and wrong in a real deployment, and the reverse.
 
 use std::net::Ipv4Addr;
-use std::sync::LazyLock;
 
-use opengeni_catalog::Catalog;
 use opengeni_contracts::{BillingMode, ProductAccessMode};
 use opengeni_input::{Diagnostic, Report, UrlText};
-use opengeni_settings::names::*;
-use opengeni_settings::{BuiltInProvider, Service, Settings, Value, Variable};
 use url::Host;
 
-use crate::codes;
+use crate::names::*;
+use crate::{Database, Service, Settings, codes};
 
 const DEVELOPMENT_WORDS: [&str; 5] = ["local", "test", "dev", "development", "ci"];
 /// The ends of names that only a private network resolves.
 const PRIVATE_DOMAINS: [&str; 8] =
     [".localhost", ".local", ".internal", ".test", ".lan", ".home.arpa", ".svc", ".ts.net"];
-const SHORTEST_SECRET: usize = 16;
 
-/// The signs that an environment is more than a developer's own.
-#[derive(Clone, Copy)]
-pub(super) struct Exposure {
-    pub(super) is_deployed: bool,
-    pub(super) has_public_address: bool,
-}
-
-impl Exposure {
-    pub(super) fn of(service: &Service) -> Self {
-        let has_public_address = service.public_base_url.as_ref().is_some_and(is_public);
-        Self { is_deployed: is_deployed(service), has_public_address }
-    }
-}
-
-pub(super) fn check(
-    settings: &Settings,
-    catalog: &Catalog,
-    exposure: Exposure,
-    report: &mut Report,
-) {
-    let Settings { service, billing, .. } = settings;
+pub(super) fn check(settings: &Settings, report: &mut Report) {
+    let Settings { release, service, billing, database, .. } = settings;
     if settings.is_desktop_stream_degraded() {
         let secrets = [OPENGENI_STREAM_TOKEN_SECRET, OPENGENI_DELEGATION_SECRET];
         let predicate = "is not set, so the desktop cannot be streamed";
@@ -54,14 +31,18 @@ pub(super) fn check(
                 .given([OPENGENI_BILLING_MODE]),
         );
     }
-    if exposure.has_public_address {
+    if service.has_public_address() {
         check_access(settings, OPENGENI_PUBLIC_BASE_URL, report);
-    } else if exposure.is_deployed {
+    } else if service.is_deployed() {
         check_access(settings, OPENGENI_ENVIRONMENT, report);
     }
-    if exposure.is_deployed {
-        check_leftover_defaults(settings, catalog, report);
-        check_secret_lengths(settings, report);
+    let is_default = database.url.expose() == Database::OPENGENI_DATABASE_URL.default(*release);
+    if is_default && service.is_deployed() {
+        let predicate = "is still the development database";
+        report.push_if_readable(
+            Diagnostic::unmet(&codes::DEFAULT_DATABASE, [OPENGENI_DATABASE_URL], predicate)
+                .given([OPENGENI_ENVIRONMENT]),
+        );
     }
 }
 
@@ -84,44 +65,20 @@ fn check_access(Settings { access, service, .. }: &Settings, sign: &str, report:
         .push_if_readable(Diagnostic::unmet(&codes::OPEN_ACCESS, wanted, predicate).given([sign]));
 }
 
-fn check_leftover_defaults(settings: &Settings, catalog: &Catalog, report: &mut Report) {
-    let Settings { release, models, database, .. } = settings;
-    let mut warn = |code, variable, predicate: &'static str| {
-        let warning = Diagnostic::unmet(code, [variable], predicate);
-        report.push_if_readable(warning.given([OPENGENI_ENVIRONMENT]));
-    };
-    let is_keyless = models.provider == BuiltInProvider::OpenAi && models.openai_api_key.is_none();
-    if is_keyless
-        && catalog.get(&models.default_model).is_some_and(|model| model.provider().is_built_in())
-    {
-        let predicate = "is not set, so the default model cannot be called";
-        warn(&codes::NO_MODEL_KEY, OPENGENI_OPENAI_API_KEY, predicate);
+impl Service {
+    /// Whether the environment's name has none of the words `local`, `test`, `dev`, `development`
+    /// and `ci` in it.
+    pub fn is_deployed(&self) -> bool {
+        let is_development =
+            |word: &str| DEVELOPMENT_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word));
+        // A name that a template or a lost line end damaged says nothing.
+        !self.environment.contains(['=', '<'])
+            && !self.environment.split(|c: char| !c.is_ascii_alphabetic()).any(is_development)
     }
-    let is_default = |variable: &Variable| variable.default(*release) == database.url.expose();
-    if Variable::named(OPENGENI_DATABASE_URL).is_some_and(is_default) {
-        warn(&codes::DEFAULT_DATABASE, OPENGENI_DATABASE_URL, "is still the development database");
-    }
-}
 
-fn check_secret_lengths(settings: &Settings, report: &mut Report) {
-    static MADE_UP: LazyLock<Vec<&str>> = LazyLock::new(|| {
-        Variable::all().filter(|it| it.generator.is_some()).map(|it| it.name).collect()
-    });
-    for &variable in &*MADE_UP {
-        if matches!(settings.get(variable), Some(Value::Secret(secret)) if secret.expose().len() < SHORTEST_SECRET)
-        {
-            report.push_if_readable(
-                Diagnostic::new(&codes::SHORT_SECRET, [variable], "is short enough to guess")
-                    .given([OPENGENI_ENVIRONMENT]),
-            );
-        }
+    pub(super) fn has_public_address(&self) -> bool {
+        self.public_base_url.as_ref().is_some_and(is_public)
     }
-}
-
-fn is_deployed(service: &Service) -> bool {
-    let is_development =
-        |word: &str| DEVELOPMENT_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word));
-    !service.environment.split(|c: char| !c.is_ascii_alphabetic()).any(is_development)
 }
 
 fn is_public(url: &UrlText) -> bool {

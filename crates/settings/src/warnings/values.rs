@@ -1,0 +1,98 @@
+//! Values that a shell, a template or an editor damaged on their way into the environment.
+
+use opengeni_input::{Diagnostic, Env, Report, js};
+
+use super::placeholders;
+use crate::names::*;
+use crate::{Kind, Settings, Swallowed, Variable, codes, shapes};
+
+/// Linux's `MAX_ARG_STRLEN`, which covers `NAME=value` and a closing zero byte.
+const LINUX_LIMIT: usize = 128 << 10;
+const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’')];
+
+/// Reports the first fault of a setting's value, which the environment has under `name`.
+pub(super) fn check_setting(
+    variable: &Variable,
+    name: &str,
+    text: &str,
+    settings: &Settings,
+    report: &mut Report,
+) {
+    if name.len() + text.len() + 2 > LINUX_LIMIT {
+        let predicate =
+            format!("is {} KiB, and Linux allows one variable 128", text.len().div_ceil(1024));
+        report.push(Diagnostic::new(&codes::OVER_LINUX_LIMIT, [name], predicate));
+    }
+    let damage = match variable.kind {
+        // Its decoder skips quotes and whitespace alike, and stops at the first `=`.
+        _ if name == OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY => swallowed(variable.name, text),
+        Kind::Text | Kind::List | Kind::Url => swallowed(variable.name, text)
+            .or_else(|| damaged(text))
+            .or_else(|| placeholders::in_setting(variable, text, settings)),
+        Kind::Json => has_template_gap(text).then(unfilled),
+        Kind::Boolean | Kind::Integer | Kind::Port | Kind::Ratio | Kind::Keyword(_) => None,
+    };
+    if let Some(damage) = damage {
+        report.push_if_readable(damage.about(name));
+    } else if let Some(shape) = variable.shape {
+        shape.check(name, text, settings, report);
+    }
+}
+
+impl Settings {
+    /// The warning, about no variable yet, if a provider would refuse `key` as it is written.
+    pub fn key_fault(&self, key: &str) -> Option<Diagnostic> {
+        let swallowed = Swallowed::find(key).map(|it| it.finding(&codes::SWALLOWED_ASSIGNMENT));
+        swallowed
+            .or_else(|| damaged(key))
+            .or_else(|| placeholders::in_secret(key, self))
+            .or_else(|| shapes::TOKEN.fault(key, self))
+    }
+}
+
+/// The warning for a variable that is no setting, if a setting was lost in its value.
+pub(super) fn lost_setting(text: &str, env: &Env) -> Option<Diagnostic> {
+    if !text.contains("OPENGENI_") {
+        return None;
+    }
+    // A launcher may record its own command line, whose assignments did take effect.
+    let is_lost = |found: &Swallowed| found.setting.is_some_and(|it| it.find(env).is_none());
+    Swallowed::all(text).find(is_lost).map(|found| found.finding(&codes::SWALLOWED_ASSIGNMENT))
+}
+
+fn swallowed(variable: &str, text: &str) -> Option<Diagnostic> {
+    let counts = |found: &Swallowed| match variable {
+        // Instructions may well show an assignment, but not that of a secret.
+        OPENGENI_AGENT_INSTRUCTIONS_TEMPLATE => found.setting.is_some_and(|it| it.is_secret),
+        // Each header looks like an assignment.
+        OPENGENI_OTEL_EXPORTER_OTLP_HEADERS => found.setting.is_some(),
+        _ => true,
+    };
+    Swallowed::all(text).find(counts).map(|found| found.finding(&codes::SWALLOWED_ASSIGNMENT))
+}
+
+fn damaged(text: &str) -> Option<Diagnostic> {
+    let text = js::trim(text);
+    let is_inside = |(open, close): (char, char)| {
+        let inside = text.strip_prefix(open).and_then(|text| text.strip_suffix(close));
+        inside.is_some_and(|inside| !inside.contains(close))
+    };
+    if has_template_gap(text) || matches!(text, "null" | "undefined") {
+        Some(unfilled())
+    } else if QUOTES.into_iter().any(is_inside) {
+        Some(Diagnostic::new(&codes::QUOTED_VALUE, [], "has quotes that are part of its value"))
+    } else if text.contains("e+") && js::number(text).is_some() {
+        let predicate = "is text, but looks like a number in exponent form";
+        Some(Diagnostic::new(&codes::EXPONENT_FORM, [], predicate))
+    } else {
+        None
+    }
+}
+
+fn has_template_gap(text: &str) -> bool {
+    text.contains('<') && (text.contains("<nil>") || text.contains("<no value>"))
+}
+
+fn unfilled() -> Diagnostic {
+    Diagnostic::new(&codes::UNFILLED_VALUE, [], "holds what a template prints for a missing value")
+}
