@@ -62,8 +62,8 @@ pub(crate) fn release(workload: &Workload) -> String {
     let reason = match workload.release_choice() {
         ReleaseChoice::Flag => "from --release".to_owned(),
         ReleaseChoice::Variable => format!("from {}", Release::VARIABLE),
-        ReleaseChoice::Chart => format!("from chart {}", release.chart_version()),
-        ReleaseChoice::NearestChart => "the nearest to the chart's".to_owned(),
+        ReleaseChoice::Version(version) => format!("from version {version}"),
+        ReleaseChoice::NearestVersion => "the nearest to its version".to_owned(),
         ReleaseChoice::Default => "the default".to_owned(),
     };
     format!("release {release} ({reason})")

@@ -57,16 +57,16 @@ opengeni_config::input::codes! {
     /// or no model to audit. An empty export is the usual cause. `--allow` accepts this error.
     NOTHING_CHECKED = Error("nothing-checked", "check that the input is the right one, and that the command that made it succeeded");
 
-    /// The manifest's `app.kubernetes.io/version` is not the chart of a release that this program
-    /// follows. The nearest release is used, but the real one may have other settings, prices and
-    /// digests.
-    UNKNOWN_CHART = Warning("unknown-chart", "deploy a chart that is followed, or name the release with OPENGENI_CONFIG_RELEASE or --release");
+    /// The version in an image's tag, or else in the chart's `app.kubernetes.io/version` label, is
+    /// not that of a release that this program follows. The nearest release is used, but the real
+    /// one may have other settings, prices and digests.
+    UNKNOWN_CHART = Warning("unknown-chart", "deploy a version that is followed, or name the release with OPENGENI_CONFIG_RELEASE or --release");
 
     /// `check --against` found a model of the running API that the configuration lacks, defines
     /// otherwise or cannot compare. A worker with this configuration would fail that model's turns.
     API_DISAGREES = Error("api-disagrees", "give it the API's model, price and context settings; `opengeni-config models ID` shows its own");
 
-    /// Two workloads define a model differently, so a turn that one accepts fails on the other, or
-    /// they have different encryption keys.
+    /// A worker cannot do an API's work: it defines a model differently, runs a version with other
+    /// digests, polls another queue, or has another encryption key.
     WORKLOADS_DISAGREE = Warning("workloads-disagree", "give the API and every worker the same model, price and context settings");
 }

@@ -34,8 +34,8 @@ pub enum InputError {
     },
     /// Many workloads have a large configuration, and each differs from the others.
     #[error(
-        "the workloads differ, and together have more than 200,000 models or 16 MiB of variables; \
-         check one at a time with --workload"
+        "the workloads differ, and together have more than 200,000 models or 16 MiB of variables, \
+         or more than 20 different APIs share their workers; check one at a time with --workload"
     )]
     TooManyEnvironments,
 }

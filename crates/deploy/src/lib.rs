@@ -25,6 +25,7 @@ mod masking;
 mod pairing;
 mod release;
 mod source;
+mod version;
 mod workload;
 
 pub use deployment::{Deployment, Input, Inputs};
@@ -35,4 +36,5 @@ pub use masking::{Shown, show_text};
 pub use opengeni_config as config;
 pub use release::{ReleaseChoice, how_to_choose};
 pub use source::{EnvSyntax, MAX_FILE_BYTES, Place, Source};
+pub use version::Version;
 pub use workload::Workload;

@@ -22,12 +22,20 @@ opengeni_config::input::keywords! {
 pub struct Source {
     pub(crate) name: Arc<str>,
     pub(crate) text: Arc<str>,
+    side: Option<&'static str>,
 }
 
 impl Source {
     /// Takes the text as it was saved, with any byte order mark.
     pub fn new(name: impl Into<Arc<str>>, text: impl Into<Arc<str>>) -> Self {
-        Self { name: name.into(), text: text.into() }
+        Self { name: name.into(), text: text.into(), side: None }
+    }
+
+    /// Marks an env file as given for one side of a [`Diff`](crate::diff::Diff), such as `"old"`.
+    /// Given again for the other side, it then counts as another file.
+    #[must_use]
+    pub fn for_side(self, side: &'static str) -> Self {
+        Self { side: Some(side), ..self }
     }
 
     /// What it is called in messages.

@@ -6,12 +6,13 @@ opengeni_config::input::codes! {
     FAULTY_OLD_SIDE = Error("faulty-old-side", "run `opengeni-config check` on the old side, and compare a copy without its errors that OpenGeni reads the same way");
 
     /// A setting that accepted turns or stored data depend on comes from a Secret or ConfigMap that
-    /// is not in the manifests, and not in the same way on both sides of a `diff`.
-    UNSEEN_CHANGE = Error("unseen-change", "pass the missing values with --old-env-file and --new-env-file");
+    /// is not in the manifests, and is not produced and read in the same way on both sides of a
+    /// `diff`. One env file cannot answer for both sides then.
+    UNSEEN_CHANGE = Error("unseen-change", "pass each side's values with --old-env-file and --new-env-file");
 
-    /// The models depend on a Secret or ConfigMap that is not in the manifests. A change that `diff`
-    /// finds harmless to the models that it sees may reach others, and a price or a policy may be
-    /// another under the real values.
+    /// The models depend on a Secret or ConfigMap that is not in the manifests. A change that breaks
+    /// none of the models that `diff` sees may break others, and a price or a policy may be another
+    /// under the real values.
     UNSEEN_MODELS = Error("unseen-models", "pass the missing values with --env-file");
 
     /// A line of an env file has no one reading, and is not the same on both sides of a `diff`. It
@@ -19,9 +20,9 @@ opengeni_config::input::codes! {
     /// The service may get another value than the one that was compared.
     UNCLEAR_LINE = Error("unclear-line", "`opengeni-config check` on that side says how to write the line");
 
-    /// The chart's version changes, and does not say which release of OpenGeni each side runs.
-    /// Releases in between the known ones write other digests and policies.
-    UNKNOWN_UPGRADE = Error("unknown-upgrade", "let the accepted turns end first or, if you know each side's release, name them with --old-release and --new-release");
+    /// The image or version of an API or a worker changes, and the new one is not known to give the
+    /// models the same digests. Most versions of OpenGeni have other digests than either release.
+    UNKNOWN_UPGRADE = Error("unknown-upgrade", "let the accepted turns end first, and pass `--accept unknown-upgrade`");
 
     /// The old manifests run a worker and the new ones run none, so nothing in them would run the
     /// turns that are accepted.

@@ -1,177 +1,110 @@
-//! The reasons for which a change that breaks nothing visible may still not be safe.
+//! Collects the reasons for which a change that breaks nothing visible may still not be safe.
 
-use opengeni_config::catalog::Reach;
-use opengeni_config::contracts::Id;
-use opengeni_config::input::text::quote;
-use opengeni_config::input::{Keyword, Map, Set};
-use opengeni_config::policy::breakages;
-use opengeni_config::settings::Value as Setting;
-use opengeni_config::settings::names::OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY as ENCRYPTION_KEY;
-use opengeni_config::{Diagnostic, Release};
+use opengeni_config::Diagnostic;
+use opengeni_config::input::{Code, Map, Set};
+use opengeni_config::settings::names::*;
 
-use super::codes::*;
-use super::comparison::{Comparison, Input};
-use super::pairs::Pair;
-use super::value::Value;
-use super::{errors, stand_ins, unclear_lines};
-use crate::ReleaseChoice;
-use crate::deployment::Deployment;
+use super::codes::{UNSEEN_CHANGE, UNSEEN_MODELS};
+use super::comparison::Setting;
+use crate::environment::{Lookup, Unseen};
 use crate::findings::Finding;
-use crate::workload::Workload;
+use crate::pairing::Pair;
+
+/// How many variables a message names. JSON output has them all.
+const MAX_NAMED: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Doubts {
     found: Set<Diagnostic>,
     /// A renamed Secret puts every setting in doubt, and that is one finding.
-    by_cause: Map<String, Set<&'static str>>,
+    by_cause: Map<(&'static Code, String), Set<&'static str>>,
 }
 
 impl Doubts {
-    /// Starts with the doubts about each side as a whole.
-    pub(super) fn about(old: &Deployment, new: &Deployment) -> Self {
-        let mut found = Set::default();
-        if let Some(error) = errors(old).next() {
-            let predicate = format!("the old side does not load: {}", error.diagnostic().message());
-            found.insert(Diagnostic::new(&FAULTY_OLD_SIDE, [], predicate));
-        }
-        let has_worker =
-            |side: &Deployment| side.workloads().iter().any(|it| it.role() == crate::Role::Worker);
-        if has_worker(old) && !has_worker(new) {
-            found.insert(Diagnostic::new(&NO_WORKER, [], "the new side has no worker left"));
-        }
-        found.extend(unclear_lines::that_differ(old, new));
-        Self { found, ..Self::default() }
+    pub(super) fn extend(&mut self, doubts: impl IntoIterator<Item = Diagnostic>) {
+        self.found.extend(doubts);
     }
 
-    /// A setting that something unseen may decide, and not in the same way on both sides.
-    pub(super) fn of_unseen_inputs(&mut self, comparison: &Comparison<'_>) {
-        let pair = comparison.pair;
-        for input in comparison.inputs.iter().filter(|it| !only_adds_models(it, pair.to)) {
-            self.of_sources(input.setting.variable, &input.from, &input.to, pair);
-        }
-    }
-
-    pub(super) fn of_encryption_key(&mut self, pair: Pair<'_>) {
-        let [old, new] = pair.both().map(|workload| Value::named(ENCRYPTION_KEY, workload));
-        // Nothing is stored yet where there was no key.
-        if old != Value::default() {
-            self.of_sources(ENCRYPTION_KEY, &old, &new, pair);
-        }
-    }
-
-    fn of_sources(
-        &mut self,
-        variable: &'static str,
-        old: &Value<'_>,
-        new: &Value<'_>,
-        pair: Pair<'_>,
-    ) {
-        let [before, after] = [old, new].map(|value| join(value.sources()));
-        let cause = match (old.unseen.is_empty(), new.unseen.is_empty()) {
-            (true, true) => return,
-            (true, false) => format!("may come from {after} only after the change"),
-            (false, true) => format!("may come from {before} only before the change"),
-            _ if before != after => {
-                format!("may come from {before} before the change, and from {after} after it")
-            }
-            _ if pair.crosses_namespaces() => format!("may come from {after} in another namespace"),
-            _ if old.unseen != new.unseen => {
-                format!("may come from {after}, and not in the same way on both sides")
-            }
-            _ => return,
+    /// Something unseen may decide `setting`, and not in the same way on both sides.
+    pub(super) fn of_sources(&mut self, setting: &Setting<'_>) {
+        let [before, after] = [&setting.from, &setting.to].map(|it| names(it.sources()));
+        let cause = if before.is_empty() {
+            format!("may come from {after} only after the change")
+        } else if after.is_empty() {
+            format!("may come from {before} only before the change")
+        } else if before != after {
+            format!("may come from {before} before the change, and from {after} after it")
+        } else if setting.crosses_namespaces {
+            format!("may come from {after} in another namespace")
+        } else {
+            format!("may come from {after}, and how that is made or read changes")
         };
-        self.by_cause.entry(cause).or_default().insert(variable);
+        self.add(&UNSEEN_CHANGE, cause, setting);
     }
 
-    /// A visible change that may break more than the models in `broken`.
-    pub(super) fn of_unseen_models(&mut self, comparison: &Comparison<'_>, broken: &Set<Id>) {
-        // A setting whose sources differ is in doubt already.
-        let is_changed =
-            |it: &&Input<'_>| it.from.text != it.to.text && it.from.unseen == it.to.unseen;
-        let changed: Vec<_> =
-            comparison.inputs.iter().filter(is_changed).map(|it| it.setting.variable).collect();
-        let sources = comparison.shared_sources();
-        // Another release breaks every model, seen or not.
-        if changed.is_empty() || sources.is_empty() || comparison.pair.crosses_releases() {
-            return;
-        }
-        let [old, new] = &comparison.catalogs(&stand_ins::for_unseen(comparison));
-        if breakages(old, new).any(|(model, _)| !broken.contains(model.id())) {
-            let (rest, sources) = (others(changed.len()), join(sources.into_iter()));
-            let predicate =
-                format!("{rest}changed, which may reach a model that depends on {sources}");
-            self.found.insert(Diagnostic::new(&UNSEEN_MODELS, changed, predicate));
-        }
+    /// Something unseen may give `setting` to an API in another way than to its worker.
+    pub(super) fn of_agreement(&mut self, setting: &Setting<'_>, pair: Pair<'_>) {
+        let ([api, worker], sources) = (pair.names(), all_names([setting].into_iter()));
+        let cause = format!("may differ between {api} and {worker}, because of {sources}");
+        self.add(&UNSEEN_CHANGE, cause, setting);
     }
 
-    /// A `changed` setting that the API and a worker may now have differently.
-    pub(super) fn of_agreement(&mut self, comparison: &Comparison<'_>, changed: &Set<&str>) {
-        let [api, worker] = comparison.pair.both().map(|it| it.name().unwrap_or_default());
-        for Input { setting, from, to } in &comparison.inputs {
-            if changed.contains(setting.variable) && from.unseen != to.unseen {
-                let sources = join(from.sources().chain(to.sources()));
-                let cause = format!("may differ between {api} and {worker}, because of {sources}");
-                self.by_cause.entry(cause).or_default().insert(setting.variable);
-            }
-        }
+    /// The text of `setting` changes, and what that does to models depends on the `others`.
+    pub(super) fn of_unseen_models<'a>(
+        &mut self,
+        setting: &Setting<'_>,
+        others: impl Iterator<Item = &'a Setting<'a>>,
+    ) {
+        let cause =
+            format!("changes, which may break a model that depends on {}", all_names(others));
+        self.add(&UNSEEN_MODELS, cause, setting);
     }
 
-    pub(super) fn of_release(&mut self, pair: Pair<'_>) {
-        let [old, new] = pair.both().map(|it| it.environment.lookup(Release::VARIABLE).unseen);
-        let supplier = pair.both().into_iter().find_map(|it| it.supplier(Release::VARIABLE));
-        if let Some(supplier) = supplier.filter(|_| old != new) {
-            let cause = format!("may come from {supplier}, and not in the same way on both sides");
-            self.by_cause.entry(cause).or_default().insert(Release::VARIABLE);
-        }
-        if chart_version(pair.from) == chart_version(pair.to) {
-            return;
-        }
-        for (side, workload) in [("old", pair.from), ("new", pair.to)] {
-            let Some(chart) = chart_version(workload) else { continue };
-            let release = workload.config().release();
-            let predicate = match Release::ALL.iter().find(|it| it.chart_version() == chart) {
-                Some(shipped) if *shipped == release => continue,
-                Some(shipped) => format!("ships release {shipped}, but is read as {release}"),
-                None if workload.release_choice() == ReleaseChoice::Flag => continue,
-                None => "ships a release that is not known".to_owned(),
+    /// The text of `setting` changes, and the `others` decide whether that moves anything.
+    pub(super) fn of_unseen_context<'a>(
+        &mut self,
+        setting: &Setting<'_>,
+        others: impl Iterator<Item = &'a Setting<'a>>,
+    ) {
+        let cause =
+            format!("changes, which may leave data behind, depending on {}", all_names(others));
+        self.add(&UNSEEN_CHANGE, cause, setting);
+    }
+
+    fn add(&mut self, code: &'static Code, cause: String, setting: &Setting<'_>) {
+        self.by_cause.entry((code, cause)).or_default().insert(setting.variable.name);
+    }
+
+    pub(super) fn into_findings(mut self) -> Vec<Finding> {
+        for ((code, cause), variables) in self.by_cause {
+            let mut variables: Vec<_> = variables.into_iter().collect();
+            // A message has room for a few, so it starts with those that are the worst to lose.
+            let worst = [
+                OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY,
+                OPENGENI_DATABASE_URL,
+                OPENGENI_MODEL_PROVIDERS_JSON,
+            ];
+            variables
+                .sort_by_key(|name| worst.iter().position(|it| it == name).unwrap_or(worst.len()));
+            let predicate = match variables.len() {
+                0 | 1 => cause,
+                2..=MAX_NAMED => format!("{cause}; likewise {}", variables[1..].join(", ")),
+                count => {
+                    let (named, rest) = (variables[1..MAX_NAMED].join(", "), count - MAX_NAMED);
+                    format!("{cause}; likewise {named} and {rest} more")
+                }
             };
-            let predicate = format!(
-                "the chart's version changes, and the {side} one, {}, {predicate}",
-                quote(chart)
-            );
-            self.found.insert(Diagnostic::new(&UNKNOWN_UPGRADE, [], predicate));
+            self.found.insert(Diagnostic::new(code, variables, predicate));
         }
-    }
-
-    pub(super) fn into_findings(self) -> Vec<Finding> {
-        let unseen = self.by_cause.into_iter().map(|(cause, variables)| {
-            let predicate = format!("{}{cause}", others(variables.len()));
-            Diagnostic::new(&UNSEEN_CHANGE, variables, predicate)
-        });
-        self.found.into_iter().chain(unseen).map(Finding::from).collect()
+        self.found.into_iter().map(Finding::from).collect()
     }
 }
 
-/// A connection that was surely off, or is now surely on, loses no model.
-fn only_adds_models(Input { setting, from, to }: &Input<'_>, new: &Workload) -> bool {
-    let is_true = new.config().settings().get(setting.variable) == Some(Setting::Json(true.into()));
-    let is_on = to.text.is_some() && to.unseen.is_empty() && (setting.only_if_set || is_true);
-    setting.reach == Reach::Connection && (is_on || *from == Value::default())
+fn all_names<'a>(settings: impl Iterator<Item = &'a Setting<'a>>) -> String {
+    names(settings.flat_map(|it| [&it.from, &it.to]).flat_map(Lookup::sources))
 }
 
-/// Follows the name of the first of `count` settings.
-fn others(count: usize) -> String {
-    match count {
-        0 | 1 => String::new(),
-        2 => "and one other setting ".to_owned(),
-        _ => format!("and {} other settings ", count - 1),
-    }
-}
-
-fn join(sources: impl Iterator<Item = String>) -> String {
-    super::each_once(sources).join(" or ")
-}
-
-fn chart_version(workload: &Workload) -> Option<&str> {
-    workload.chart_version().map(|version| version.trim_start_matches('v'))
+fn names<'a>(sources: impl Iterator<Item = &'a Unseen>) -> String {
+    let names: Set<_> = sources.map(|it| it.source.as_str()).collect();
+    Vec::from_iter(names).join(" or ")
 }

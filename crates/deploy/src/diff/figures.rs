@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use opengeni_config::catalog::{ExecutionLimits, Model};
-use opengeni_config::pricing::{Rates, Schedule};
+use opengeni_config::pricing::{Rate, Rates, Schedule};
 use serde::Serialize;
 
 /// A number that changes.
@@ -54,23 +54,21 @@ pub enum Quantity {
 pub(super) fn of_prices(old: Option<&Schedule>, new: Option<&Schedule>) -> Vec<Figure> {
     let tiers = old.into_iter().chain(new).flat_map(Schedule::tiers);
     let sizes: BTreeSet<_> = tiers.map(|tier| tier.minimum_input_tokens).chain([0]).collect();
-    let at = |size: u64| {
+    let mut figures = Vec::new();
+    for size in sizes {
         let [old, new] = [old, new].map(|schedule| Some(schedule?.rates_for(size)));
-        let figure = |field, read: fn(&Rates) -> u64| Figure {
-            field,
-            tier: (size > 0).then_some(size),
-            old: old.map(read),
-            new: new.map(read),
-        };
-        let has_cached_rate = old.into_iter().chain(new).any(|it| it.cached_input.is_some());
-        [
-            Some(figure(Quantity::InputRate, |rates| rates.input)),
-            has_cached_rate.then(|| figure(Quantity::CachedInputRate, Rates::cached_or_input)),
-            Some(figure(Quantity::OutputRate, |rates| rates.output)),
-            Some(figure(Quantity::Margin, Rates::margin)),
-        ]
-    };
-    sizes.into_iter().flat_map(at).flatten().filter(|it| it.old != it.new).collect()
+        for difference in Rates::differences(old, new) {
+            let field = match difference.rate {
+                Rate::Input => Quantity::InputRate,
+                Rate::CachedInput => Quantity::CachedInputRate,
+                Rate::Output => Quantity::OutputRate,
+                Rate::Margin => Quantity::Margin,
+            };
+            let tier = (size > 0).then_some(size);
+            figures.push(Figure { field, tier, old: difference.left, new: difference.right });
+        }
+    }
+    figures
 }
 
 pub(super) fn of_limits(old: &Model, new: &Model) -> impl Iterator<Item = Figure> {

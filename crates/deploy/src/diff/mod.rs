@@ -1,4 +1,8 @@
-//! What a change from one deployment to another does to the turns that are already accepted.
+//! What a change from one deployment to another does to accepted turns and stored data.
+//!
+//! A change is safe only where that is proved. Either both sides are known in full, and are
+//! compared; or all that is unseen is produced and read in the same way on both, and the edit is on
+//! a short list that is harmless for any content. Of anything else, [`Diff`] cannot tell.
 //!
 //! ```
 //! use opengeni_deploy::diff::{Diff, Verdict};
@@ -8,61 +12,68 @@
 //! let old = load("OPENGENI_OPENAI_ALLOWED_MODELS=gpt-5.6-luna")?;
 //! let new = load("OPENGENI_OPENAI_ALLOWED_MODELS=gpt-5.6-terra")?;
 //!
-//! let diff = Diff::new(&old, &new);
-//! assert_eq!(diff.verdict, Verdict::Breaks);
+//! let mut diff = Diff::new(&old, &new)?;
+//! assert_eq!((diff.verdict, diff.ok), (Verdict::Breaks, false));
 //! assert_eq!(diff.breaking[0].model, "gpt-5.6-luna");
+//!
+//! diff.accept(&["gpt-5.6-luna".to_owned()]);
+//! assert_eq!((diff.verdict, diff.ok), (Verdict::Breaks, true));
 //! # Ok::<(), opengeni_deploy::InputError>(())
 //! ```
 
+mod changes;
 pub mod codes;
 mod comparison;
 mod doubts;
 mod figures;
+mod images;
 mod models;
-mod pairs;
-mod settings;
-mod stand_ins;
-mod unclear_lines;
+mod proof;
+mod sides;
+mod stranding;
+mod successions;
 mod upgrade;
-mod value;
 
-use opengeni_config::input::Set;
-use opengeni_config::settings::names::OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY;
-use opengeni_config::{Diagnostic, Release, Severity};
+use opengeni_config::input::{Map, Set};
+use opengeni_config::settings::names::OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY as ENCRYPTION_KEY;
+use opengeni_config::{Diagnostic, Release};
 use serde::Serialize;
 
+pub use self::changes::{Change, How};
 use self::comparison::Comparison;
 use self::doubts::Doubts;
 pub use self::figures::{Figure, Quantity};
+pub use self::models::Breaking;
 use self::models::Models;
-pub use self::models::{Breaking, Disagreement};
-use self::pairs::{Pair, Pairs};
-pub use self::settings::{Change, How};
+pub use self::stranding::Stranded;
 pub use self::upgrade::{PriceChange, Upgrade};
 use crate::deployment::Deployment;
+use crate::environment::Role;
+use crate::error::InputError;
 use crate::findings::Finding;
-use crate::workload::Workload;
+use crate::pairing;
 
-/// Whether a change may be deployed while turns are queued or running.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// Whether a change may be deployed while there are turns that have not ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     /// Every accepted turn still verifies, if what is unseen alike on both sides stays as it is.
     Safe,
-    /// Turns would fail, stored data would be lost, or the new side does not load.
+    /// Turns would fail, stored data would be left behind, or the new side does not load.
     Breaks,
     /// Nothing is sure to break, but the answer depends on something that cannot be seen.
+    #[default]
     CannotTell,
 }
 
 /// What a change from one deployment to another does. It holds no secret.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Diff {
-    /// Whether the verdict is [`Verdict::Safe`].
+    /// Whether the change is safe, or all that speaks against it was [accepted](Self::accept).
     pub ok: bool,
-    /// What the rest adds up to.
+    /// What the rest adds up to, accepted or not.
     pub verdict: Verdict,
     /// The release of the old side's first workload.
     pub old_release: Release,
@@ -74,9 +85,11 @@ pub struct Diff {
     pub added: Vec<String>,
     /// The models whose accepted turns would fail.
     pub breaking: Vec<Breaking>,
-    /// The first ten pairs of new workloads of which one fails turns that the other accepts.
+    /// The pairs of new workloads of which one fails turns that the other accepts.
     pub disagreements: Vec<Disagreement>,
-    /// Whether the encryption key is replaced or removed, so that stored data cannot be read.
+    /// The settings whose change leaves accepted turns or stored data behind.
+    pub stranded: Vec<Stranded>,
+    /// Whether the encryption key is among [`stranded`](Self::stranded).
     pub loses_encryption_key: bool,
     /// Whether a new worker has another encryption key than its API, and cannot read what that stores.
     pub splits_encryption_key: bool,
@@ -88,65 +101,116 @@ pub struct Diff {
     pub assumed_unchanged: Vec<String>,
     /// The errors of the new side.
     pub diagnostics: Vec<Finding>,
+    /// The accepted names that match something in this report.
+    pub accepted: Vec<String>,
+    /// The accepted names that match nothing.
+    pub unmatched: Vec<String>,
     /// What changes with the release alone, if the two sides run different ones.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub upgrade: Option<Upgrade>,
 }
 
+/// Two new workloads, of which one would fail what the other accepts.
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Disagreement {
+    /// The workload that accepts the turns.
+    pub accepted_by: String,
+    /// The worker that fails them.
+    pub fails_on: String,
+    /// Their models. A figure's old value is that of the first workload.
+    pub models: Vec<Breaking>,
+}
+
 impl Diff {
-    /// Compares each workload with the one that it replaces, and the new workloads with each other.
-    pub fn new(old: &Deployment, new: &Deployment) -> Self {
-        let pairs = Pairs::new(old, new);
-        let (mut models, mut doubts) = (Models::default(), Doubts::about(old, new));
-        let is_comparable = has_sound_models(old) && has_sound_models(new);
-
-        let successions = Comparison::distinct(&pairs.successions);
-        for comparison in &successions {
-            doubts.of_unseen_inputs(comparison);
-            if is_comparable {
-                let broken = models.compare(comparison);
-                doubts.of_unseen_models(comparison, &broken);
-            }
-        }
-        let edited: Set<_> = successions.iter().flat_map(Comparison::changed).collect();
-        let handovers = Comparison::distinct(&pairs.handovers);
-        for comparison in &handovers {
-            doubts.of_agreement(comparison, &edited);
-        }
-        for &pair in &pairs.successions {
-            doubts.of_encryption_key(pair);
-            doubts.of_release(pair);
-        }
-
-        let (changes, defaults) = settings::changes(&pairs.successions);
-        let upgrade = pairs.successions.iter().find(|pair| pair.crosses_releases());
+    /// Holds the turns of every API, old and new, against each new worker that can get them, and
+    /// each workload against the one that it replaces.
+    pub fn new(old: &Deployment, new: &Deployment) -> Result<Self, InputError> {
+        let mut successions = successions::successions(old.workloads(), new.workloads());
         let mut diff = Self {
-            ok: false,
-            verdict: Verdict::Breaks,
             old_release: old.first().config().release(),
             new_release: new.first().config().release(),
-            changes,
-            added: models.added.into_iter().collect(),
-            breaking: models.breaking.into_values().collect(),
-            disagreements: if has_sound_models(new) {
-                models::disagreements(&handovers)
-            } else {
-                Vec::new()
-            },
-            loses_encryption_key: pairs.successions.iter().copied().any(loses_encryption_key),
-            splits_encryption_key: pairs
-                .handovers
-                .iter()
-                .any(|it| it.to.has_other_key_than(it.from)),
-            unknown: each_once(successions.iter().flat_map(Comparison::unknown)),
-            assumed_unchanged: each_once(successions.iter().flat_map(Comparison::shared_sources)),
-            doubts: doubts.into_findings(),
-            diagnostics: errors(new).cloned().collect(),
-            upgrade: upgrade.map(|&pair| Upgrade::new(pair, defaults, old, new)),
+            changes: changes::edited(&Comparison::distinct(&successions, [old, new])),
+            diagnostics: sides::errors(new).cloned().collect(),
+            ..Self::default()
         };
+        if old.first().role() != Role::Auxiliary {
+            successions.retain(|pair| pair.from.role() != Role::Auxiliary);
+        }
+        let mut doubts = Doubts::default();
+        doubts.extend(successions.iter().copied().filter_map(images::check));
+
+        let replaced = Comparison::distinct(&successions, [old, new]);
+        diff.stranded =
+            each_once(replaced.iter().flat_map(|&it| stranding::check(it, &mut doubts)));
+        diff.loses_encryption_key = diff.stranded.iter().any(|it| it.variable == ENCRYPTION_KEY);
+        diff.assumed_unchanged = each_once(replaced.iter().flat_map(|it| it.shared_sources()));
+        let upgrade = replaced.iter().find(|it| it.pair.crosses_releases());
+        diff.upgrade = upgrade.map(|it| Upgrade::new(it.pair, old, new));
+
+        let running = pairing::handovers(new.workloads(), new.workloads())?;
+        diff.splits_encryption_key = running.iter().any(|pair| pair.splits_encryption_key());
+        let conflicts = running.iter().filter_map(|pair| pair.version_conflict());
+        doubts.extend(conflicts.map(|it| Diagnostic::new(&codes::UNKNOWN_UPGRADE, [], it)));
+
+        if sides::has_sound_models(new) {
+            let mut queued = pairing::handovers(old.workloads(), new.workloads())?;
+            // Without an API or without a worker, the workloads that there are stand for both.
+            if queued.is_empty() {
+                queued = successions;
+            }
+            let queued = Comparison::distinct(&queued, [old, new]);
+            diff.compare_models(
+                &replaced,
+                &queued,
+                &Comparison::distinct(&running, [new, new]),
+                &mut doubts,
+            );
+        }
+        diff.doubts = sides::doubts(old, new);
+        diff.doubts.extend(doubts.into_findings());
         diff.verdict = diff.judge();
         diff.ok = diff.verdict == Verdict::Safe;
-        diff
+        Ok(diff)
+    }
+
+    /// `queued` leads from old APIs to new workers, and `running` from new APIs to new workers.
+    fn compare_models(
+        &mut self,
+        replaced: &[Comparison<'_>],
+        queued: &[Comparison<'_>],
+        running: &[Comparison<'_>],
+        doubts: &mut Doubts,
+    ) {
+        let replaced: Vec<_> = replaced.iter().copied().map(Models::new).collect();
+        self.added = each_once(replaced.iter().flat_map(Models::added));
+        let settings = || replaced.iter().flat_map(Models::settings);
+        self.unknown =
+            each_once(settings().filter(|it| it.is_unknown()).map(|it| it.variable.name));
+        // If no workload's models change, what is unseen does no more harm than it did before.
+        let changed: Vec<_> = settings().filter(|it| !it.is_unchanged()).collect();
+        let mut check = |comparison| {
+            let models = Models::new(comparison);
+            let breaking = models.breaking();
+            if !changed.is_empty() {
+                proof::check(&models, &breaking, &changed, doubts);
+            }
+            breaking
+        };
+
+        let mut by_id = Map::default();
+        for breaking in queued.iter().copied().flat_map(&mut check) {
+            by_id.entry(breaking.id.expose().clone()).or_insert(breaking);
+        }
+        self.breaking = by_id.into_values().collect();
+        for &comparison in running {
+            let models = check(comparison);
+            if !models.is_empty() {
+                let [accepted_by, fails_on] = comparison.pair.names().map(str::to_owned);
+                self.disagreements.push(Disagreement { accepted_by, fails_on, models });
+            }
+        }
     }
 
     fn judge(&self) -> Verdict {
@@ -155,7 +219,7 @@ impl Diff {
             && self.doubts.iter().any(|it| it.diagnostic().code() == &codes::UNKNOWN_UPGRADE);
         let fails_turns =
             (!self.breaking.is_empty() && !is_guess) || !self.disagreements.is_empty();
-        let loses_data = self.loses_encryption_key || self.splits_encryption_key;
+        let loses_data = !self.stranded.is_empty() || self.splits_encryption_key;
         if fails_turns || loses_data || !self.diagnostics.is_empty() {
             Verdict::Breaks
         } else if self.doubts.is_empty() {
@@ -164,30 +228,36 @@ impl Diff {
             Verdict::CannotTell
         }
     }
-}
 
-fn errors(deployment: &Deployment) -> impl Iterator<Item = &Finding> {
-    let findings = deployment.findings().sorted().into_iter();
-    findings.filter(|finding| finding.diagnostic().severity() == Severity::Error)
-}
+    /// Accepts planned breaks, each by a model's id, a variable or a doubt's code. A doubt about
+    /// several variables needs its code, or all of them. No name covers an error of the new side.
+    pub fn accept(&mut self, names: &[String]) {
+        let names: Set<_> = names.iter().map(String::as_str).collect();
+        let mut matched = Set::default();
+        let mut is_accepted = |name: &str| {
+            matched.extend(names.get(name).copied());
+            names.contains(name)
+        };
 
-/// A faulty value or line leaves models out or puts a default in, which would pass for a change.
-fn has_sound_models(deployment: &Deployment) -> bool {
-    let is_elsewhere = |error: &Diagnostic| {
-        error.variables().first().is_some_and(|name| value::digest_input(name).is_none())
-    };
-    errors(deployment).map(Finding::diagnostic).all(|error| error.is_unmet() || is_elsewhere(error))
-}
-
-fn loses_encryption_key(pair: Pair<'_>) -> bool {
-    match pair.both().map(Workload::encryption_key) {
-        [Some(old), Some(new)] => old != new,
-        // Where something unseen may supply the key, that is a doubt instead.
-        [Some(_), None] => {
-            let new = value::Value::named(OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY, pair.to);
-            new.text.is_none() && new.unseen.is_empty()
+        let mut ok = self.diagnostics.is_empty();
+        let disputed = self.disagreements.iter().flat_map(|it| &it.models);
+        for breaking in self.breaking.iter().chain(disputed) {
+            ok &= is_accepted(breaking.id.expose());
         }
-        [None, _] => false,
+        for stranded in &self.stranded {
+            ok &= is_accepted(stranded.variable);
+        }
+        if self.splits_encryption_key {
+            ok &= is_accepted(ENCRYPTION_KEY);
+        }
+        for doubt in self.doubts.iter().map(Finding::diagnostic) {
+            let variables = doubt.variables();
+            let covered = variables.iter().filter(|name| is_accepted(name)).count();
+            ok &= is_accepted(doubt.code().name) || (covered > 0 && covered == variables.len());
+        }
+        self.ok = ok;
+        let names = names.iter().map(|&name| name.to_owned());
+        (self.accepted, self.unmatched) = names.partition(|name| matched.contains(name.as_str()));
     }
 }
 

@@ -6,11 +6,11 @@ use opengeni_config::settings::Variable;
 use opengeni_config::{Diagnostic, Severity};
 use serde::Serialize;
 
+use super::changes::{self, Change};
 use super::figures::{self, Figure};
-use super::pairs::Pair;
-use super::settings::Change;
 use crate::deployment::Deployment;
 use crate::findings::Finding;
+use crate::pairing::Pair;
 
 /// What a move to another release changes by itself. The rules that fail outright are among the
 /// [errors](super::Diff::diagnostics) of the new side.
@@ -38,20 +38,12 @@ pub struct PriceChange {
 }
 
 impl Upgrade {
-    pub(super) fn new(
-        pair: Pair<'_>,
-        defaults: Vec<Change>,
-        old: &Deployment,
-        new: &Deployment,
-    ) -> Self {
+    pub(super) fn new(pair: Pair<'_>, old: &Deployment, new: &Deployment) -> Self {
         let [from, to] = pair.both().map(|workload| workload.config().release());
         let may_be_set = |variable: &&Variable| {
             old.workloads().iter().chain(new.workloads()).any(|workload| {
-                variable.find(workload.env()).is_some()
-                    || workload
-                        .supplier(variable.name)
-                        .or(workload.may_supply(variable.name))
-                        .is_some()
+                let setting = workload.environment.setting(variable);
+                setting.is_set() || !setting.is_certain()
             })
         };
         let dropped = Variable::all_in(from).filter(|variable| !variable.is_in(to));
@@ -71,7 +63,7 @@ impl Upgrade {
                 && !diagnostic.variables().iter().any(is_unread)
         };
         let findings = new.findings().sorted().into_iter().filter(is_news).cloned().collect();
-        Self { prices: prices(pair), defaults, unread, findings }
+        Self { prices: prices(pair), defaults: changes::defaults(pair), unread, findings }
     }
 }
 

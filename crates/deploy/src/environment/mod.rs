@@ -3,6 +3,7 @@
 pub(crate) mod names;
 mod origin;
 mod pod;
+mod setting;
 mod value;
 
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 //! A variable's value, as far as the files show it.
 
-use std::fmt::Display;
+use std::fmt::{self, Display};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -39,6 +39,12 @@ impl Identity {
         let mut hasher = DefaultHasher::new();
         ingredients.hash(&mut hasher);
         Self(hasher.finish())
+    }
+}
+
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.0)
     }
 }
 

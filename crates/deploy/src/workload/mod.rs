@@ -8,7 +8,6 @@ use std::fmt;
 use std::sync::Arc;
 
 use opengeni_config::input::Set;
-use opengeni_config::settings::EncryptionKey;
 use opengeni_config::{Config, Env};
 
 pub(crate) use self::loaded::Loaded;
@@ -48,16 +47,6 @@ impl Workload {
     /// What it does with turns. Env files alone count as the API.
     pub fn role(&self) -> Role {
         self.environment.role()
-    }
-
-    /// Whether it accepts turns.
-    pub fn is_api(&self) -> bool {
-        self.role() == Role::Api
-    }
-
-    /// Its `app.kubernetes.io/version` label.
-    pub fn chart_version(&self) -> Option<&str> {
-        self.environment.pod.as_ref()?.chart_version.as_ref().map(|it| it.text.as_str())
     }
 
     /// What chose the release of its [configuration](Self::config).
@@ -106,15 +95,6 @@ impl Workload {
     pub(crate) fn is_rejected(&self, name: &str) -> bool {
         self.rejected.contains(name)
             || matches!(self.environment.value(name), Some(Value::Unreadable))
-    }
-
-    pub(crate) fn encryption_key(&self) -> Option<&[u8; 32]> {
-        self.config().settings().access.encryption_key.as_ref().map(EncryptionKey::expose)
-    }
-
-    /// Whether both show an encryption key, and the two differ.
-    pub(crate) fn has_other_key_than(&self, other: &Self) -> bool {
-        self.encryption_key().zip(other.encryption_key()).is_some_and(|(own, other)| own != other)
     }
 
     /// Workloads of one deployment that have the same number have the same variables.

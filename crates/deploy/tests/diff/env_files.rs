@@ -2,10 +2,6 @@
 
 use crate::*;
 
-fn line(name: &str, value: &str) -> String {
-    format!("{name}='{value}'\n")
-}
-
 #[test]
 fn a_price_or_limit_has_its_old_and_new_figures() {
     let tiers = json!([{"minimumInputTokens": 1000, "pricing": rates(4_000_000)}]);

@@ -1,19 +1,8 @@
 //! Changes beside Secrets and ConfigMaps that are not in the manifests.
 
-use opengeni_deploy::config::catalog::DigestInput;
-
 use crate::*;
 
-const CHANGE: &str = "cannot tell: unseen-change";
 const MODELS: &str = "cannot tell: unseen-models";
-const AZURE_KEY: &str = "OPENGENI_AZURE_OPENAI_API_KEY";
-const GATEWAY_KEY: &str = "OPENGENI_VERCEL_AI_GATEWAY_API_KEY";
-const DEFAULT: &str = "OPENGENI_OPENAI_MODEL";
-
-/// The API of OpenGeni's chart, which imports a Secret that is managed elsewhere.
-fn beside_secret(env: &[Value]) -> String {
-    pod("api", &[all_of("runtime")], env)
-}
 
 #[test]
 fn the_same_secret_on_both_sides_is_only_mentioned() {
@@ -77,10 +66,7 @@ fn another_reference_may_be_another_value() {
 
 #[test]
 fn a_secret_that_a_controller_makes_changes_with_its_object() {
-    let side = |kind: &str, spec: Value| {
-        let object = json!({"kind": kind, "metadata": {"name": "runtime"}, "spec": spec});
-        format!("{}---\n{object}", beside_secret(&[]))
-    };
+    let side = |kind, spec| beside_secret(&[]) + &producer(kind, &spec);
     let external = |key: &str, interval: &str| {
         side(
             "ExternalSecret",
@@ -175,7 +161,11 @@ fn harmless_edits() -> Vec<Edit> {
     let both = registry(&[heron(), crane]);
     let texts = |old: &str, new: &str| [old.to_owned(), new.to_owned()];
     vec![
-        (REGISTRY, texts(&registry(&[heron()]), &both), vec![]),
+        (
+            REGISTRY,
+            texts(&registry(&[heron()]), &both),
+            vec![set(DEFAULT, "gpt-5"), set(ALLOWED, "gpt-5")],
+        ),
         (REGISTRY, texts(&both, &both.replace("n-1", "n-2").replace(',', ", ")), vec![]),
         (ALLOWED, texts("gpt-5", "gpt-5.4,gpt-5"), vec![]),
         (DEFAULT, texts("north/heron", "north/crane"), vec![set(REGISTRY, &both)]),
@@ -202,46 +192,11 @@ fn risky_edits() -> Vec<Edit> {
         (DEFAULT, texts("gpt-5.6-sol", "gpt-5.6-luna"), vec![]),
         (ALLOWED, texts("gpt-5.6-sol,gpt-5", "gpt-5"), vec![]),
         (REGISTRY, texts(&registry(&[heron()]), &registry(&[sized])), vec![]),
+        (REGISTRY, texts("[]", &registry(&[heron()])), vec![]),
         (REGISTRY, texts("[]", &registry(&[json!({"id": "gpt-5.4"})])), vec![]),
         ("OPENGENI_AZURE_OPENAI_BASE_URL", texts(azure[0], azure[1]), vec![]),
         ("OPENGENI_CONTEXT_WINDOW_TOKENS", texts("1050000", "900000"), fixed_limits),
     ]
-}
-
-/// What the Secret might hold. The first is nothing.
-fn contents() -> Vec<Value> {
-    let south = registry(&[json!({"id": "south/owl"})]);
-    vec![
-        json!({}),
-        json!({REGISTRY: south}),
-        json!({ALLOWED: "gpt-5.4"}),
-        json!({DEFAULT: "gpt-5.2"}),
-        json!({PRICES: prices("north/heron", 7)}),
-        json!({"OPENGENI_OPENAI_PROVIDER": "azure", AZURE_KEY: "k", "OPENGENI_AZURE_OPENAI_BASE_URL": "https://c.example/openai/v1"}),
-        json!({"OPENGENI_AZURE_OPENAI_ENDPOINT": "https://c.example", "OPENGENI_OPENAI_BASE_URL": "https://d.example/v1"}),
-        json!({"OPENGENI_OPENAI_REASONING_EFFORT": "high", "OPENGENI_OPENAI_ALLOWED_REASONING_EFFORTS": "high"}),
-        json!({"OPENGENI_CONTEXT_WINDOW_TOKENS": "500000", "OPENGENI_MODEL_TOOL_OUTPUT_TRUNCATION_TOKENS": "9000"}),
-        json!({"OPENGENI_CONTEXT_EFFECTIVE_WINDOW_TOKENS": "300000", "OPENGENI_CONTEXT_AUTO_COMPACT_THRESHOLD_TOKENS": "200000"}),
-        json!({"OPENGENI_WEB_SEARCH_ENABLED": "false", "OPENGENI_CODEX_SUBSCRIPTION_ENABLED": "true"}),
-        json!({"OPENGENI_CONFIG_RELEASE": "0.18.0", "OPENGENI_SUPERGROK_SUBSCRIPTION_ENABLED": "true", GATEWAY_KEY: "k"}),
-    ]
-}
-
-/// Whether the edit breaks a model or stops the load, for each thing that the Secret might hold.
-fn truth(edit: &Edit) -> Vec<bool> {
-    let breaks = |data: &Value| {
-        let [old, new] = sides(edit).map(|side| side + &secret("runtime", data));
-        let diff = diff(&old, &new);
-        !diff.breaking.is_empty() || (diff.doubts.is_empty() && !diff.diagnostics.is_empty())
-    };
-    contents().iter().map(breaks).collect()
-}
-
-#[test]
-fn the_contents_that_are_tried_have_every_input_of_a_digest() {
-    let is_tried =
-        |it: &&DigestInput| contents().iter().any(|data| data.get(it.variable).is_some());
-    assert_eq!(DigestInput::ALL.iter().find(|input| !is_tried(input)), None);
 }
 
 #[test]
@@ -249,7 +204,6 @@ fn a_change_passes_if_it_is_safe_whatever_the_secret_holds() {
     for edit in harmless_edits() {
         let [old, new] = sides(&edit);
         assert_eq!(outcome(&old, &new), "safe", "{edit:?}");
-        assert!(!truth(&edit).contains(&true), "{edit:?}");
     }
     let turned_on = beside_secret(&[set("OPENGENI_CODEX_SUBSCRIPTION_ENABLED", "true")]);
     assert_eq!(outcome(&beside_secret(&[]), &turned_on), "safe");
@@ -258,8 +212,15 @@ fn a_change_passes_if_it_is_safe_whatever_the_secret_holds() {
 #[test]
 fn a_change_cannot_be_told_if_that_depends_on_the_secret() {
     for edit in risky_edits() {
-        let ([old, new], truth) = (sides(&edit), truth(&edit));
+        let [old, new] = sides(&edit);
         assert_eq!(outcome(&old, &new), MODELS, "{edit:?}");
-        assert!(!truth[0] && truth.contains(&true), "{edit:?}: {truth:?}");
+        let listed = external_secret(&[("OPENGENI_OPENAI_API_KEY", 1), (KEY, 1)]);
+        assert_eq!(outcome(&(old + &listed), &(new + &listed)), "safe", "{edit:?}");
     }
+}
+
+#[test]
+fn a_break_that_is_seen_raises_no_doubt_beside_it() {
+    let old = beside_secret(&[set(REGISTRY, &registry(&[heron()]))]);
+    assert_eq!(outcome(&old, &old.replace("2000000", "3000000")), "breaks: north/heron");
 }

@@ -1,19 +1,11 @@
 //! A change of release or of chart.
 
-use opengeni_deploy::config::Release;
-
 use crate::*;
 
 const UNKNOWN: &str = "cannot tell: unknown-upgrade";
 
 fn chart(version: &str, env: &[Value]) -> String {
     with_metadata(&api(env), "labels", &json!({"app.kubernetes.io/version": version}))
-}
-
-fn under(release: Release, text: &str) -> Inputs {
-    let mut inputs = inputs(text);
-    inputs.release = Some(release);
-    inputs
 }
 
 fn upgrade(text: &str) -> Diff {
@@ -68,21 +60,72 @@ fn a_rule_that_now_fails_is_reported_beside_the_turns() {
     assert_eq!(summary(&diff), "breaks: gpt-5.6-sol, gpt-5.4, missing-price");
 }
 
-#[test]
-fn a_chart_that_is_not_known_may_run_any_release() {
-    let [known, unknown] = ["0.22.0", "0.22.3"].map(|version| chart(version, &[]));
-    assert_eq!(outcome(&known, &unknown), UNKNOWN);
-    assert_eq!(outcome(&unknown, &known), UNKNOWN);
-    assert_eq!(outcome(&unknown, &unknown), "safe");
-    assert_eq!(outcome(&known, &chart("v0.22.0", &[])), "safe");
-    assert!(diff_of(&inputs(&known), &under(Release::V0_6_9, &unknown)).ok);
+/// The API of chart 0.22.0, with this after its image's repository.
+fn image(suffix: &str) -> String {
+    chart("0.22.0", &[]).replace(r#""opengeni""#, &format!(r#""registry:5000/opengeni{suffix}""#))
+}
+
+fn named(old: &str, new: &str) -> String {
+    summary(&diff_of(&under(Release::V0_6_9, old), &under(Release::V0_6_9, new)))
 }
 
 #[test]
-fn a_release_that_is_left_pinned_does_not_hide_an_upgrade() {
+fn versions_with_the_same_digests_are_a_safe_change() {
+    for (old, new) in [("0.22.0", "v0.22.1"), ("0.22.3", "0.22.37"), ("0.22.92", "0.23.11")] {
+        assert_eq!(outcome(&chart(old, &[]), &chart(new, &[])), "safe");
+        let [old, new] = [old, new].map(|tag| image(&format!(":{tag}@sha256:{tag}")));
+        assert_eq!(outcome(&old, &new), "safe");
+    }
+    let tagged = image(":0.22.0");
+    assert_eq!(outcome(&tagged, &tagged.replace("registry:5000", "mirror")), "safe");
+}
+
+#[test]
+fn the_tag_wins_over_the_label() {
+    assert!(outcome(&image(":0.22.0"), &image(":0.23.12")).starts_with("breaks: gpt-5.6-sol"));
+    let relabelled = |old: &str, label| old.replace(r#":"0.22.0""#, &format!(r#":"{label}""#));
+    let (version, commit) = (image(":0.22.0"), image(":sha-1"));
+    assert_eq!(outcome(&version, &relabelled(&version, "0.23.12")), "safe");
+    assert_eq!(outcome(&commit, &relabelled(&commit, "0.22.50")), "safe");
+    assert!(outcome(&commit, &relabelled(&commit, "0.23.12")).starts_with("cannot tell"));
+}
+
+#[test]
+fn any_other_image_cannot_be_told_unless_the_release_is_named() {
+    for (old, new) in [
+        (":sha-1", ":sha-2"),
+        ("@sha256:1", "@sha256:2"),
+        (":0.22.0@sha256:1", ":0.22.0@sha256:2"),
+        (":0.22.1", ":0.22.2"),
+        (":0.22.1", ":0.22.1-rc.1"),
+        (":0.22.1", ":latest"),
+    ] {
+        let [old, new] = [old, new].map(image);
+        assert_eq!([outcome(&old, &new), outcome(&new, &old)], [UNKNOWN, UNKNOWN]);
+        assert_eq!([outcome(&new, &new), named(&old, &new)], ["safe", "safe"]);
+    }
+}
+
+#[test]
+fn a_named_release_hides_no_move_between_known_ranges() {
+    for (old, new) in [(":0.22.0", ":0.23.12"), (":0.22.37", ":0.22.39"), (":sha-1", ":0.23.5")] {
+        assert_eq!(named(&image(old), &image(new)), UNKNOWN);
+    }
+    assert_eq!(named(&image(":sha-1"), &image(":sha-2").replace("0.22.0", "0.23.5")), UNKNOWN);
     let pinned = |version| chart(version, &[set(Release::VARIABLE, "0.6.9")]);
     assert_eq!(outcome(&pinned("0.22.0"), &pinned("0.23.12")), UNKNOWN);
-    assert_eq!(outcome(&pinned("0.22.0"), &pinned("0.22.3")), UNKNOWN);
+}
+
+#[test]
+fn an_api_and_a_worker_need_the_same_digests() {
+    let side = |tag| image(":0.22.0") + &image(tag).replace(r#""api""#, r#""worker""#);
+    let warnings = |tag| {
+        let deployment = Deployment::load(&under(Release::V0_6_9, &side(tag))).unwrap();
+        Vec::from_iter(deployment.findings().diagnostics().map(|it| it.code().name))
+    };
+    assert!(warnings(":0.22.1").is_empty());
+    assert_eq!(warnings(":0.22.50"), ["workloads-disagree"]);
+    assert_eq!(outcome(&side(":0.22.50"), &side(":0.22.50")), UNKNOWN);
 }
 
 #[test]

@@ -35,7 +35,7 @@ fn a_model_may_reach_the_workers_first_but_not_the_api() {
 
 #[test]
 fn a_renamed_workload_is_compared_with_the_one_that_it_replaces() {
-    let old = api(&with_heron()) + &pod("worker", &[all_of("runtime")], &with_heron());
+    let old = beside_secret(&with_heron()) + &pod("worker", &[all_of("runtime")], &with_heron());
     let renamed = old.replace("\"api\"", "\"next-api\"").replace("\"worker\"", "\"next-worker\"");
     assert_eq!(outcome(&old, &renamed), "safe");
     assert_eq!(outcome(&old, &renamed.replace("2000000", "3000000")), "breaks: north/heron");
@@ -103,4 +103,49 @@ fn a_worker_needs_the_encryption_key_of_its_api() {
     assert_eq!(outcome(&old, &with(OTHER_KEY)), "breaks: two keys");
     let split = Deployment::load(&inputs(&with(OTHER_KEY))).unwrap();
     assert_eq!(split.findings().sorted()[0].diagnostic().code().name, "workloads-disagree");
+}
+
+#[test]
+fn every_api_is_held_against_every_worker() {
+    let crane = [set(REGISTRY, &registry(&[json!({"id": "north/crane"})]))];
+    let both = [set(REGISTRY, &registry(&[heron(), json!({"id": "north/crane"})]))];
+    let old = api(&with_heron()) + &worker(&both) + &pod("small-worker", &[], &with_heron());
+    assert_eq!(
+        outcome(&old, &(old.clone() + &pod("canary-api", &[], &crane))),
+        "breaks: small-worker"
+    );
+}
+
+#[test]
+fn a_worker_may_be_brought_into_line_with_its_api() {
+    let dearer = [set(REGISTRY, &registry(&[heron()]).replace("2000000", "3000000"))];
+    let side = |env: &[Value]| api(&with_heron()) + &worker(env);
+    assert_eq!(outcome(&side(&dearer), &side(&with_heron())), "safe");
+}
+
+#[test]
+fn a_worker_gets_only_the_turns_of_its_queue() {
+    let other_queue = [set("OPENGENI_TEMPORAL_TASK_QUEUE", "other")];
+    let two = api(&with_heron()) + &worker(&with_heron()) + &pod("next-worker", &[], &other_queue);
+    assert_eq!(outcome(&two, &two), "safe");
+
+    let unserved = Deployment::load(&inputs(&(api(&[]) + &worker(&other_queue)))).unwrap();
+    let warning = unserved.findings().sorted()[0].diagnostic().message();
+    assert_eq!(warning, "no worker polls the queue that api fills");
+}
+
+#[test]
+fn too_many_different_apis_are_refused() {
+    let with_window = |name: String, size: u32| {
+        pod(&name, &[], &[set("OPENGENI_CONTEXT_WINDOW_TOKENS", &size.to_string())])
+    };
+    let side = |step: u32| -> String {
+        let both = |n| {
+            [format!("api-{n}"), format!("worker-{n}")]
+                .map(|it| with_window(it, 500_000 + n * step))
+        };
+        (0..50).flat_map(both).collect()
+    };
+    assert_eq!(outcome(&side(0), &side(0)), "safe");
+    assert!(Deployment::load(&inputs(&side(1))).is_err());
 }

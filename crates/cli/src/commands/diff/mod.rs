@@ -5,12 +5,13 @@ mod text;
 use std::path::PathBuf;
 
 use anyhow::ensure;
+use opengeni_config::input::text::quote;
 use opengeni_config::{Env, Release, Severity};
 use opengeni_deploy::diff::Diff;
 use opengeni_deploy::{Deployment, Input, Inputs, ReleaseChoice};
 
 use crate::options::{Options, keyword};
-use crate::output::{Output, count, note};
+use crate::output::{Output, count, note, remark};
 use crate::verdict::Verdict;
 use crate::{files, load};
 
@@ -22,6 +23,9 @@ pub(crate) struct Args {
     old: PathBuf,
     /// The one that is to replace it
     new: PathBuf,
+    /// Pass in spite of a planned break: a model's id, a variable or a doubt's code
+    #[arg(long, value_name = "NAME")]
+    accept: Vec<String>,
     /// Read a .env file for the old side, such as what its Secret holds
     #[arg(long, value_name = "FILE", help_heading = ONE_SIDE)]
     old_env_file: Vec<PathBuf>,
@@ -48,12 +52,18 @@ pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::R
         has_manifest(&old) == has_manifest(&new),
         "diff compares two env files or two manifests, not one of each"
     );
-    let [old, new] = load_both(
-        &side(old, &args.old_env_file, args.old_release, &shared)?,
-        &side(new, &args.new_env_file, args.new_release, &shared)?,
+    let [mut old, mut new] = load_both(
+        &side("old", old, &args.old_env_file, args.old_release, &shared)?,
+        &side("new", new, &args.new_env_file, args.new_release, &shared)?,
     )?;
+    old.require_variables();
+    new.require_variables();
 
-    let diff = Diff::new(&old, &new);
+    let mut diff = Diff::new(&old, &new)?;
+    diff.accept(&args.accept);
+    for name in &diff.unmatched {
+        remark(Severity::Warning, &format!("--accept {} matches nothing; remove it", quote(name)));
+    }
     load::mention_unknown_chart(&new);
     // The report on an upgrade has the warnings that are new.
     if let (warnings @ 1.., None) = (new.findings().count(Severity::Warning), &diff.upgrade) {
@@ -78,6 +88,7 @@ fn load_both(old: &Inputs, new: &Inputs) -> anyhow::Result<[Deployment; 2]> {
 
 /// The env files of both sides come first, then this side's own, and its argument last.
 fn side(
+    name: &'static str,
     argument: Vec<Input>,
     env_files: &[PathBuf],
     release: Option<Release>,
@@ -85,7 +96,7 @@ fn side(
 ) -> anyhow::Result<Inputs> {
     let mut inputs = shared.clone();
     for path in env_files {
-        inputs.files.push(Input::EnvFile(files::source(path)?));
+        inputs.files.push(Input::EnvFile(files::source(path)?.for_side(name)));
     }
     inputs.files.extend(argument);
     inputs.release = release.or(shared.release);

@@ -7,7 +7,9 @@ use opengeni_config::input::{Map, Set};
 use opengeni_config::pricing::Micros;
 use opengeni_config::settings::names::OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY;
 use opengeni_deploy::Finding;
-use opengeni_deploy::diff::{Breaking, Change, Diff, Figure, How, Quantity, Upgrade, Verdict};
+use opengeni_deploy::diff::{
+    Breaking, Change, Diff, Figure, How, Quantity, Stranded, Upgrade, Verdict,
+};
 use serde_json::Value;
 
 use crate::output::{Output, WIDTH, as_text, count, list, percent, say, thousands};
@@ -26,19 +28,20 @@ pub(super) fn print(diff: &Diff, out: &mut Output) {
     section(out, "New models", &diff.added, names);
     let title = format!("Accepted turns would fail for {}", count(diff.breaking.len(), "model"));
     section(out, &title, &diff.breaking, models);
-    for it in &diff.disagreements {
+    for it in diff.disagreements.iter().take(MAX_LISTED) {
         let title = format!("{} would fail turns that {} accepts", it.fails_on, it.accepted_by);
         section(out, &title, &it.models, models);
     }
-    if diff.loses_encryption_key {
-        out.heading("Stored data would be lost");
-        let text = format!(
-            "What the old {OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY} encrypted, such as workspace \
-             variables, cannot be read without it. Keep the old key."
-        );
-        out.wrapped("  ", 2, &text);
-        say!(out);
-    }
+    section(
+        out,
+        "Accepted turns or stored data would be left behind",
+        &diff.stranded,
+        |out, all| {
+            for Stranded { variable, reason, .. } in all {
+                out.wrapped("  ", 4, &format!("{variable} changes, so {reason}"));
+            }
+        },
+    );
     if diff.splits_encryption_key {
         out.heading("A worker could not read what the API stores");
         let text = format!("Give every workload the same {OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY}.");
@@ -56,6 +59,11 @@ pub(super) fn print(diff: &Diff, out: &mut Output) {
         out.wrapped("", 0, &text);
         say!(out);
     }
+    if !diff.accepted.is_empty() {
+        let rest = if diff.ok { "" } else { " That is not all that was found." };
+        let names = list(diff.accepted.iter().map(|name| escape(name)));
+        out.wrapped("", 2, &format!("Accepted as planned: {names}.{rest}"));
+    }
     out.heading(&verdict(diff));
 }
 
@@ -67,6 +75,7 @@ fn verdict(diff: &Diff) -> String {
     };
     match diff.verdict {
         Verdict::Safe => format!("Safe: every accepted turn still verifies, {releases}."),
+        _ if diff.ok => format!("Passes: all that was found is accepted, {releases}."),
         Verdict::Breaks => format!("Breaks: the change is not safe, {releases}."),
         Verdict::CannotTell => format!("Cannot tell whether the change is safe, {releases}."),
     }

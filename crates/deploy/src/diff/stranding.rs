@@ -1,0 +1,83 @@
+//! The settings that say where accepted turns and stored data are, such as the database.
+
+use opengeni_config::settings::names::OPENGENI_DATABASE_URL;
+use opengeni_config::settings::{Settings, Variable};
+use opengeni_config::{Env, Report};
+use serde::Serialize;
+
+use super::comparison::{Comparison, Setting};
+use super::doubts::Doubts;
+use crate::environment::{Lookup, Part};
+
+/// A setting whose change leaves accepted turns or stored data behind.
+#[derive(Debug, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
+pub struct Stranded {
+    /// Its variable.
+    pub variable: &'static str,
+    /// What is left behind, in words that follow "so".
+    pub reason: &'static str,
+}
+
+/// Returns the moves that can be seen, and doubts those that cannot be ruled out.
+pub(super) fn check(comparison: Comparison<'_>, doubts: &mut Doubts) -> Vec<Stranded> {
+    let [old, new] = comparison.pair.both().map(|it| it.config().settings());
+    let moves = old.moves_to(new);
+    let mut stranded = Vec::new();
+    for variable in Variable::stranding() {
+        let setting = comparison.setting(variable);
+        let Setting { from, to, .. } = &setting;
+        let is_first_value = variable.may_be_set_later() && from.is_certain() && !from.is_set();
+        let conditions = variable.strands_given().iter().filter_map(|name| Variable::named(name));
+        let conditions: Vec<_> = conditions.map(|it| comparison.setting(it)).collect();
+        let may_matter =
+            old.relies_on(variable) || conditions.iter().any(|it| !it.from.is_certain());
+        if is_first_value || !may_matter {
+            continue;
+        }
+
+        let shows_both = setting.has_same_sources() || (from.text.is_some() && to.text.is_some());
+        let seen = moves.iter().find(|it| it.variable.name == variable.name);
+        if let Some(seen) = seen.filter(|_| shows_both && !setting.is_unknown()) {
+            stranded.push(Stranded { variable: variable.name, reason: seen.reason });
+        } else if !setting.has_same_sources() && !keeps_the_database(&setting) {
+            doubts.of_sources(&setting);
+        } else if old.get(variable.name) != new.get(variable.name) {
+            // Settings with the same consequence locate one thing together, as those of a store do.
+            let related = Variable::stranding().filter(|it| it.strands() == variable.strands());
+            let related = related.filter(|it| it.name != variable.name && old.relies_on(it));
+            let context: Vec<_> =
+                related.map(|it| comparison.setting(it)).chain(conditions).collect();
+            if !context.iter().all(Setting::is_certain) {
+                doubts.of_unseen_context(&setting, context.iter());
+            }
+        }
+    }
+    stranded
+}
+
+/// Whether the URL differs at most in its login, as in `postgres://app:$(PASSWORD)@db/opengeni`.
+fn keeps_the_database(Setting { variable, from, to, crosses_namespaces }: &Setting<'_>) -> bool {
+    let load = |lookup: &Lookup<'_>| {
+        let env = Env::from_iter([(variable.name, with_placeholders(lookup)?)]);
+        Some(Settings::read(&env, &mut Report::default()))
+    };
+    variable.name == OPENGENI_DATABASE_URL
+        && !crosses_namespaces
+        && load(from).zip(load(to)).is_some_and(|(old, new)| old.moves_to(&new).is_empty())
+}
+
+/// Its text, with a word for each unseen part that is the same only for the same part.
+fn with_placeholders(lookup: &Lookup<'_>) -> Option<String> {
+    let Some(unseen) = lookup.unseen else {
+        return lookup.text.filter(|_| lookup.is_certain()).map(str::to_owned);
+    };
+    let mut text = String::new();
+    for part in &unseen.parts {
+        match part {
+            Part::Text(plain) => text += plain,
+            Part::Unseen(identity) => text += &identity.to_string(),
+        }
+    }
+    text.contains("://").then_some(text)
+}
