@@ -28,6 +28,8 @@ pub(crate) struct Call {
     /// A reply's usage, where it says more than `tokens`: several requests, or a gateway's bill.
     pub(crate) usage: Option<Box<Usage>>,
     pub(crate) turn_latency: Option<Latency>,
+    /// A reply of the Responses API says so, which fails a turn of any other speed.
+    pub(crate) was_served_as_standard: bool,
     pub(crate) recorded: Recorded,
     pub(crate) unpriced: Unpriced,
     /// Its values in the fields that the log is grouped by. One that no copy has is empty.
@@ -84,6 +86,7 @@ impl Call {
         agree(&mut own.debit, other.debit, "debit")?;
         agree(&mut own.provider_cost, other.provider_cost, "provider's cost")?;
 
+        self.was_served_as_standard |= copy.was_served_as_standard;
         self.unpriced.merge(copy.unpriced);
         // Copies are written moments apart, so they may fall on two days. The earlier one counts.
         for (own, other) in self.group.iter_mut().zip(copy.group) {

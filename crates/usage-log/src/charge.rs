@@ -17,27 +17,8 @@ const BASIS_POINTS: u128 = 10_000;
 pub(crate) struct Charge {
     pub(crate) provider: Micros,
     pub(crate) total: Micros,
-    pub(crate) guess: Option<Guess>,
-}
-
-/// Something that bears on a charge, and that no copy of the call says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Guess {
-    GatewayCost,
-    Latency,
-}
-
-impl Guess {
-    pub(crate) fn diagnostic(self) -> Diagnostic {
-        match self {
-            Self::GatewayCost => {
-                fault(&ESTIMATED_COST, "a gateway's calls lack its cost, and are priced by rate")
-            }
-            Self::Latency => {
-                fault(&ASSUMED_LATENCY, "calls without a latency mode are priced as `standard`")
-            }
-        }
-    }
+    /// What it assumes, because no copy of the call says it.
+    pub(crate) guess: Option<Diagnostic>,
 }
 
 impl From<Cost> for Charge {
@@ -52,20 +33,21 @@ pub(crate) fn charge(
     model: Billed<'_>,
     default_latency: Option<Latency>,
 ) -> Result<Charge, CostError> {
-    if let (Billed::Offered(offered), Tariff::Priced(schedule)) = (model, model.tariff())
-        && offered.provider().kind() == ProviderKind::ManagedGateway
-        && call.recorded.basis != Some(Basis::Rates)
-        && call.usage.as_ref().is_none_or(|usage| usage.gateway_bill().is_none())
+    // A reply's bill is part of its usage, and the model prices that.
+    let has_bill = call.usage.as_ref().is_some_and(|usage| usage.gateway_bill().is_some());
+    let is_gateways = match (call.recorded.basis, model) {
+        (Some(basis), _) => basis == Basis::GatewayBill,
+        (None, Billed::Offered(model)) => model.provider().kind() == ProviderKind::ManagedGateway,
+        (None, Billed::Listed { .. }) => false,
+    };
+    if is_gateways
+        && !has_bill
+        && let Tariff::Priced(schedule) = model.tariff()
     {
-        return match by_recorded_bill(call, schedule)? {
-            Some(charge) => Ok(charge),
-            None => Ok(Charge {
-                guess: Some(Guess::GatewayCost),
-                ..by_usage(call, model, default_latency)?
-            }),
-        };
+        by_recorded_bill(call, schedule)
+    } else {
+        by_usage(call, model, default_latency)
     }
-    by_usage(call, model, default_latency)
 }
 
 /// Where a call may have been charged at several speeds, its recorded price says at which.
@@ -74,34 +56,32 @@ fn by_usage(
     model: Billed<'_>,
     default_latency: Option<Latency>,
 ) -> Result<Charge, CostError> {
-    let of_tokens = Usage::from(call.tokens);
+    let (recorded, of_tokens) = (call.recorded, Usage::from(call.tokens));
     let usage = call.usage.as_deref().unwrap_or(&of_tokens);
-    let recorded = call.recorded;
     let stated = recorded.latency.or(call.turn_latency).or(default_latency);
-    let mut charge = Charge::from(model.estimate(usage, stated.unwrap_or_default())?);
-    let is_recorded = |charge: &Charge| match recorded.price {
-        Some(price) => price == charge.total,
-        None => recorded.provider_cost == Some(charge.provider),
-    };
-    if is_recorded(&charge) {
-        return Ok(charge);
-    }
-    let others = match (recorded.latency, call.turn_latency) {
-        (Some(_), _) => &[],
+    let possible = match (recorded.latency, call.turn_latency) {
+        (Some(charged), _) => &[charged][..],
         // A compaction is charged as standard in a turn of any speed.
-        (None, Some(_)) => &[Latency::Standard][..],
+        (None, Some(of_turn)) => &[of_turn, Latency::Standard],
         (None, None) => Latency::ALL,
     };
-    for &latency in
-        others.iter().filter(|&&it| it != stated.unwrap_or_default() && model.runs_at(it))
-    {
-        let other = Charge::from(model.estimate(usage, latency)?);
-        if is_recorded(&other) {
-            return Ok(other);
-        }
-        // A recorded price that fits no speed is reported as that.
-        if stated.is_none() && recorded.price.is_none() && other.total != charge.total {
-            charge.guess = Some(Guess::Latency);
+    // A recorded price that fits no speed is reported as that, and not as a guess.
+    let is_unknown = stated.is_none() && recorded.price.is_none() && !call.was_served_as_standard;
+
+    let mut charge = Charge::from(model.estimate(usage, stated.unwrap_or_default())?);
+    for &latency in possible.iter().filter(|&&latency| model.runs_at(latency)) {
+        let cost = model.estimate(usage, latency)?;
+        let fits = match recorded.price {
+            Some(price) => price == cost.total(),
+            None => recorded.provider_cost == Some(cost.provider()),
+        };
+        if fits {
+            return Ok(cost.into());
+        } else if is_unknown && cost.total() != charge.total {
+            charge.guess = Some(fault(
+                &ASSUMED_LATENCY,
+                "calls without a latency mode are priced as `standard`",
+            ));
         }
     }
     Ok(charge)
@@ -109,7 +89,7 @@ fn by_usage(
 
 /// The managed gateway's bill takes the place of the rates. A fact has that bill rounded up to a
 /// micro, and a ledger entry has it only with the margin.
-fn by_recorded_bill(call: &Call, schedule: &Schedule) -> Result<Option<Charge>, CostError> {
+fn by_recorded_bill(call: &Call, schedule: &Schedule) -> Result<Charge, CostError> {
     let with_margin = |Micros(bill)| {
         let dollars = format!("{}.{:06}", bill / 1_000_000, bill % 1_000_000).parse();
         let dollars = dollars.map_err(|_| CostError::Overflow)?;
@@ -126,7 +106,11 @@ fn by_recorded_bill(call: &Call, schedule: &Schedule) -> Result<Option<Charge>, 
             let bill = (u128::from(price.0) * BASIS_POINTS).div_ceil(BASIS_POINTS + margin);
             (Micros(bill.try_into().map_err(|_| CostError::Overflow)?), price)
         }
-        (None, None) => return Ok(None),
+        (None, None) => {
+            let guess =
+                fault(&ESTIMATED_COST, "a gateway's calls lack its cost, and are priced by rate");
+            return Ok(Charge { guess: Some(guess), ..schedule.cost(&call.tokens.into())?.into() });
+        }
     };
-    Ok(Some(Charge { provider, total, guess: None }))
+    Ok(Charge { provider, total, guess: None })
 }

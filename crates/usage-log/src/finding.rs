@@ -1,5 +1,7 @@
 //! What is wrong with a log.
 
+use std::borrow::Cow;
+
 use opengeni_config::input::Code;
 use opengeni_config::{Diagnostic, Severity};
 use serde::ser::SerializeStruct;
@@ -49,6 +51,6 @@ impl Serialize for LogFinding {
     }
 }
 
-pub(crate) fn fault(code: &'static Code, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(code, [], message.into())
+pub(crate) fn fault(code: &'static Code, message: impl Into<Cow<'static, str>>) -> Diagnostic {
+    Diagnostic::new(code, [], message)
 }

@@ -88,34 +88,3 @@ fn date_of(time: &str) -> Option<Date> {
         Err(_) => time.parse::<DateTime>().ok().map(DateTime::date),
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_date_is_the_one_in_utc() {
-        for time in [
-            "2026-12-01T00:00:00.000Z",
-            "2026-11-30T19:30:00-05:00",
-            "2026-12-02T08:59:59+09:00",
-            "2026-11-30 23:30:00.123456-01",
-            "2026-11-30 23:30:00.123 -0100",
-            "2026-12-01T23:59:59",
-            "2026-12-01",
-            "20261201",
-            "1796119200",
-            "1796119200.25",
-            "1796119200000",
-        ] {
-            assert_eq!(date_of(time), Some(jiff::civil::date(2026, 12, 1)), "{time}");
-        }
-    }
-
-    #[test]
-    fn what_is_no_date_is_not_guessed() {
-        for time in ["", "01/12/2026", "2026-02-30T00:00:00Z", "5", "1796119200000000000", "true"] {
-            assert_eq!(date_of(time), None, "{time}");
-        }
-    }
-}

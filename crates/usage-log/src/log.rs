@@ -6,7 +6,9 @@ use std::mem;
 use opengeni_config::Diagnostic;
 use opengeni_config::catalog::{Catalog, Latency};
 use opengeni_config::contracts::WireApi;
+use opengeni_config::input::text::quote;
 use opengeni_config::pricing::CostError;
+use rayon::prelude::*;
 
 use crate::call::{Basis, Call, Place};
 use crate::calls::Calls;
@@ -23,6 +25,8 @@ use crate::sums::Sums;
 
 const MAX_CALLS: usize = 50_000_000;
 const MAX_GROUPS: usize = 500_000;
+/// Rows are parsed on all cores, this much text at a time.
+const BATCH_BYTES: usize = 1 << 20;
 
 /// How a log is to be priced.
 #[derive(Clone, Copy, Debug, Default)]
@@ -84,14 +88,25 @@ impl<'a> Log<'a> {
         let file = self.files.len();
         self.files.push(name.to_owned());
         let mut about_calls = 0;
-        for row in Rows::new(content) {
-            let Row { line, text } = row?;
-            let place = Place { file, line };
-            let entry = text.map_err(NoCall::Fault).and_then(|text| self.reader.read(&text, place));
-            about_calls += u64::from(matches!(entry, Ok(_) | Err(NoCall::Fault(_))));
-            match entry {
-                Ok(entry) => self.add(entry)?,
-                Err(why) => self.sums.leave_out(why, place, 1),
+        let mut rows = Rows::new(content);
+        let mut batch = next_batch(&mut rows)?;
+        while !batch.is_empty() {
+            let read = |Row { line, text }| {
+                let place = Place { file, line };
+                (place, text.map_err(NoCall::Fault).and_then(|text| self.reader.read(&text, place)))
+            };
+            // The other threads parse one batch while this one fetches the next.
+            let mut entries = Vec::new();
+            batch = rayon::in_place_scope(|scope| {
+                scope.spawn(|_| batch.into_par_iter().map(read).collect_into_vec(&mut entries));
+                next_batch(&mut rows)
+            })?;
+            for (place, entry) in entries {
+                about_calls += u64::from(matches!(entry, Ok(_) | Err(NoCall::Fault(_))));
+                match entry {
+                    Ok(entry) => self.add(entry)?,
+                    Err(why) => self.sums.leave_out(why, place, 1),
+                }
             }
         }
         Ok(about_calls)
@@ -126,7 +141,7 @@ impl<'a> Log<'a> {
     fn settle(&mut self, call: &Call) -> Result<(), LogError> {
         let shown = self.reader.models.show(&call.model);
         match self.price(call, shown) {
-            Ok(charge) => self.sums.add(call, shown, &charge),
+            Ok(charge) => self.sums.add(call, shown, charge),
             Err(fault) => self.sums.leave_out(fault.into(), call.place, call.rows),
         }
         if self.sums.groups() > MAX_GROUPS { Err(LogError::TooManyGroups) } else { Ok(()) }
@@ -141,16 +156,24 @@ impl<'a> Log<'a> {
         if call.recorded.basis == Some(Basis::External) {
             return Ok(Charge::default());
         }
-        let unpriced = || CostError::MissingPricing(shown.to_owned());
-        let model = Billed::named(self.reader.catalog, &call.model).ok_or_else(unpriced);
-        model.and_then(|model| charge(call, model, self.default_latency)).map_err(|error| {
-            match error {
-                CostError::MissingPricing(_) => {
-                    fault(&codes::MISSING_PRICING, unpriced().to_string())
-                }
-                CostError::UnapprovedRoute(_) => fault(&codes::UNAPPROVED_ROUTE, error.to_string()),
-                _ => fault(&codes::OVERFLOW, error.to_string()),
-            }
+        let unpriced =
+            || fault(&codes::MISSING_PRICING, format!("the model {} has no price", quote(shown)));
+        let model = Billed::named(self.reader.catalog, &call.model).ok_or_else(unpriced)?;
+        charge(call, model, self.default_latency).map_err(|error| match error {
+            CostError::MissingPricing(_) => unpriced(),
+            CostError::UnapprovedRoute(_) => fault(&codes::UNAPPROVED_ROUTE, error.to_string()),
+            _ => fault(&codes::OVERFLOW, error.to_string()),
         })
     }
+}
+
+fn next_batch(rows: &mut Rows<'_>) -> io::Result<Vec<Row>> {
+    let (mut batch, mut bytes) = (Vec::new(), 0);
+    while bytes < BATCH_BYTES
+        && let Some(row) = rows.next().transpose()?
+    {
+        bytes += size_of::<Row>() + row.text.as_ref().map_or(0, String::len);
+        batch.push(row);
+    }
+    Ok(batch)
 }

@@ -5,6 +5,8 @@ use opengeni_config::Diagnostic;
 use opengeni_config::contracts::WireApi;
 use opengeni_config::input::codes::INVALID_JSON;
 use opengeni_config::settings::names::OPENGENI_OBSERVABILITY_STRUCTURED_LOGS;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use crate::codes::{MALFORMED_USAGE, SKIPPED_COUNTS};
 use crate::finding::fault;
@@ -19,18 +21,10 @@ const USAGE_DEBIT: &str = "model_usage_debit";
 /// Only a row of `model_call_facts` has one of these.
 const FACT_COLUMNS: [&str; 5] =
     ["priced_cost_micros", "pricedCostMicros", "billing_path", "billingPath", "source_key"];
-const COUNT_NAMES: [&str; 10] = [
-    "inputTokens",
-    "input_tokens",
-    "promptTokens",
-    "prompt_tokens",
-    "outputTokens",
-    "output_tokens",
-    "completionTokens",
-    "completion_tokens",
-    "totalTokens",
-    "total_tokens",
-];
+pub(crate) const INPUT: &[&str] = &["inputTokens", "input_tokens", "promptTokens", "prompt_tokens"];
+pub(crate) const OUTPUT: &[&str] =
+    &["outputTokens", "output_tokens", "completionTokens", "completion_tokens"];
+pub(crate) const TOTAL: &[&str] = &["totalTokens", "total_tokens"];
 
 /// Who wrote a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,8 +76,7 @@ impl<'a> Record<'a> {
                 let source = source_of(&mut fields, json)?;
                 Ok(Self { source, json, fields })
             }
-            Err(error) if error.is_eof() && json.starts_with("{\"") => Err(not_one_object(row)),
-            _ => Err(plain_text(row)),
+            _ => Err(plain_text(row, json)),
         }
     }
 }
@@ -129,7 +122,7 @@ fn source_of_flat_row(row: &Object<'_>, json: &str) -> Result<Source, NoCall> {
         Ok(Source::Reply)
     } else if row.get(&FACT_COLUMNS).is_some() {
         Ok(Source::Fact)
-    } else if message.is_none() && row.get(&COUNT_NAMES).is_some() {
+    } else if message.is_none() && count_names().any(|name| row.has(name)) {
         Ok(Source::Counts)
     } else if has_counts(json) {
         if !says_what_it_is || names_a_record(json) {
@@ -147,38 +140,37 @@ fn source_of_flat_row(row: &Object<'_>, json: &str) -> Result<Source, NoCall> {
     }
 }
 
+fn count_names() -> impl Iterator<Item = &'static str> {
+    INPUT.iter().chain(OUTPUT).chain(TOTAL).copied()
+}
+
 /// Whether the name of a count stands in `text` as a key, even inside a string.
 fn has_counts(text: &str) -> bool {
     let is_key = |end: usize| text[end..].trim_start_matches(['\\', '"', ' ']).starts_with(':');
     let has = |name: &str| text.match_indices(name).any(|(start, _)| is_key(start + name.len()));
-    COUNT_NAMES.iter().any(|name| text.contains(name) && has(name))
+    count_names().any(|name| text.contains(name) && has(name))
 }
 
 fn names_a_record(text: &str) -> bool {
     [USAGE_MESSAGE, USAGE_EVENT, USAGE_DEBIT, "opengeni_credits"].iter().any(|it| text.contains(it))
 }
 
-/// A process prints plain text too, and that is no fault unless a call is lost in it.
-fn plain_text(row: &str) -> NoCall {
-    let starts_an_object =
-        row.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'));
-    let has_part_of_a_call = COUNT_NAMES
-        .iter()
-        .chain(&["\"usage\"", "cachedTokens", "reasoningTokens"])
-        .any(|it| row.contains(it));
-    if row.ends_with(USAGE_MESSAGE) && !row.contains('{') {
+/// A process prints plain text too, and that is no fault unless a call may be lost in it. `json` is
+/// the row from its first `{` on.
+fn plain_text(row: &str, json: &str) -> NoCall {
+    if row.ends_with(USAGE_MESSAGE) && json.is_empty() {
         let hint = format!("set {OPENGENI_OBSERVABILITY_STRUCTURED_LOGS}=true on the worker");
-        fault(&MALFORMED_USAGE, "the worker logged a call without its counts")
-            .with_hint(hint)
-            .into()
-    } else if starts_an_object || has_part_of_a_call || row.contains("opengeni_credits") {
-        not_one_object(row)
-    } else {
-        NoCall::Skipped(None)
+        let fault = fault(&MALFORMED_USAGE, "the worker logged a call without its counts");
+        return fault.with_hint(hint).into();
     }
-}
-
-fn not_one_object(row: &str) -> NoCall {
+    // A message may quote a whole object and go on.
+    let is_broken = json.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"'))
+        && (row == json
+            || IgnoredAny::deserialize(&mut serde_json::Deserializer::from_str(json)).is_err());
+    let signs = ["\"usage\"", "cachedTokens", "reasoningTokens", "opengeni_credits"];
+    if !is_broken && row != "{" && !count_names().chain(signs).any(|sign| row.contains(sign)) {
+        return NoCall::Skipped(None);
+    }
     let hint = if row.contains('\r') && !row.contains('\n') {
         "end each line with a line feed; a carriage return alone is not enough"
     } else {

@@ -6,7 +6,7 @@ use opengeni_config::input::text::{quote, thousands};
 use opengeni_config::pricing::{CostError, Micros};
 
 use crate::call::{Call, Place};
-use crate::charge::{Charge, Guess};
+use crate::charge::Charge;
 use crate::codes::{OVERFLOW, PRICE_DIFFERS};
 use crate::finding::{LogFinding, fault};
 use crate::groups::unknown_field;
@@ -22,7 +22,6 @@ pub(crate) struct Sums {
     statement: Statement,
     groups: Map<Box<[String]>, Totals>,
     causes: Map<Diagnostic, Affected>,
-    guesses: Map<Guess, Affected>,
     /// By the model's id.
     comparisons: Map<String, Comparison>,
 }
@@ -71,7 +70,7 @@ impl Sums {
     }
 
     /// `model` is what the call's model is shown as.
-    pub(crate) fn add(&mut self, call: &Call, model: &str, charge: &Charge) {
+    pub(crate) fn add(&mut self, call: &Call, model: &str, charge: Charge) {
         let Statement { total, models, unpriced_tokens, duplicates, .. } = &mut self.statement;
         if total.total_micros.checked_add(charge.total).is_none() {
             let fault = fault(&OVERFLOW, CostError::Overflow.to_string());
@@ -97,7 +96,7 @@ impl Sums {
             *sum = sum.saturating_add(*tokens);
         }
         if let Some(guess) = charge.guess {
-            self.guesses.entry(guess).or_default().add(call.place, 1);
+            self.causes.entry(guess).or_default().add(call.place, 1);
         }
         if let Some(recorded) = call.recorded.price {
             let comparison = entry(&mut self.comparisons, model);
@@ -122,7 +121,6 @@ impl Sums {
         statement.groups.sort_unstable_by(|a, b| a.values.cmp(&b.values));
 
         let mut causes: Vec<_> = self.causes.into_iter().collect();
-        causes.extend(self.guesses.into_iter().map(|(guess, rows)| (guess.diagnostic(), rows)));
         for (model, comparison) in self.comparisons.iter().filter(|(_, it)| it.differing.rows > 0) {
             causes.push((comparison.diagnostic(model), comparison.differing));
         }

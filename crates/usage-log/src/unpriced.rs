@@ -4,6 +4,7 @@ use opengeni_config::input::text::is_identifier;
 use opengeni_config::pricing::Tokens;
 
 use crate::object::{Field, Object};
+use crate::record::{INPUT, OUTPUT, TOTAL};
 
 const LONGEST_NAME: usize = 64;
 const INPUT_DETAILS: [&str; 4] =
@@ -26,13 +27,13 @@ impl Unpriced {
             Some(one) => Object::parse(&one.json).into_iter().collect(),
             None => Vec::new(),
         };
-        let fields = details.iter().chain([usage]).flat_map(Object::fields);
-        Self(
-            fields
-                .filter_map(|field| Some((beyond(field, priced)?, field)))
-                .map(|(tokens, field)| (field.name.to_string(), tokens))
-                .collect(),
-        )
+        let mut unpriced = Vec::new();
+        for field in details.iter().chain([usage]).flat_map(Object::fields) {
+            if let Some(tokens) = beyond(field, priced) {
+                unpriced.push((field.name.to_string(), tokens));
+            }
+        }
+        Self(unpriced.into())
     }
 
     /// Copies report the same tokens under different names, so only the fuller one counts.
@@ -48,9 +49,9 @@ impl Unpriced {
 fn beyond(field: &Field<'_>, priced: Tokens) -> Option<u64> {
     let tokens: u64 = field.json.parse().ok()?;
     let name = field.name.as_ref();
-    let covered = if matches!(name, "totalTokens" | "total_tokens") {
+    let covered = if TOTAL.contains(&name) {
         priced.input + priced.output
-    } else if !counts_cached_tokens(name) {
+    } else if INPUT.contains(&name) || OUTPUT.contains(&name) || !counts_cached_tokens(name) {
         return None;
     } else if has_word(name, "writ") || has_word(name, "creat") {
         0

@@ -1,5 +1,6 @@
 //! Reads CSV, and gives each record as the JSON object that the database would have written for it.
 
+use std::borrow::Cow;
 use std::io::{self, Read, Take};
 
 use csv::{ByteRecord, Reader, ReaderBuilder, Terminator};
@@ -14,6 +15,8 @@ const DELIMITERS: [u8; 3] = *b",;\t";
 /// A header has one of these. No record of OpenGeni's tables is all names with one of them.
 const KNOWN_COLUMNS: [&str; 7] =
     ["model", "type", "metadata", "payload", "usage", "inputTokens", "input_tokens"];
+/// As in Postgres. Each row repeats the names.
+const LONGEST_NAME: usize = 63;
 /// How database clients write a null.
 const NULLS: [&str; 3] = ["", "NULL", r"\N"];
 
@@ -38,7 +41,7 @@ fn header<'c>(cells: impl Iterator<Item = &'c [u8]>) -> Option<Vec<String>> {
     for cell in cells {
         let name = str::from_utf8(cell).ok()?.trim_start_matches(BYTE_ORDER_MARK);
         let name = name.trim().trim_matches('"');
-        if !name.is_empty() && !is_identifier(name) {
+        if name.len() > LONGEST_NAME || !(name.is_empty() || is_identifier(name)) {
             return None;
         }
         columns.push(name.to_owned());
@@ -92,25 +95,27 @@ impl<'a> Table<'a> {
                 format!("the row does not have the header's {} cells", self.columns.len());
             return Err(Diagnostic::new(&INVALID_CSV, [], message));
         }
-        let mut json = String::from("{");
+        let mut json = String::with_capacity(2 * self.record.as_slice().len());
+        json.push('{');
         for (column, cell) in self.columns.iter().zip(&self.record) {
-            let cell = str::from_utf8(cell).map_err(|_| not_utf8())?.trim();
-            let separator = if json == "{" { "" } else { "," };
-            json.extend([separator, "\"", column, "\":", &cell_as_json(cell)]);
+            let cell = str::from_utf8(cell.trim_ascii()).map_err(|_| not_utf8())?;
+            json.extend(["\"", column, "\":", &cell_as_json(cell), ","]);
         }
+        json.pop();
         Ok(json + "}")
     }
 }
 
-fn cell_as_json(cell: &str) -> String {
+fn cell_as_json(cell: &str) -> Cow<'_, str> {
+    let is_json = |text: &str| serde_json::from_str::<IgnoredAny>(text).is_ok();
     if NULLS.contains(&cell) {
-        return "null".to_owned();
+        return "null".into();
+    } else if cell.parse::<i64>().is_ok() && is_json(cell) {
+        return cell.into();
     }
-    let json = unescape_copy(cell.to_owned());
-    let may_be_json = cell.starts_with('{') || cell.parse::<i64>().is_ok();
-    if may_be_json && serde_json::from_str::<IgnoredAny>(&json).is_ok() {
-        json
-    } else {
-        serde_json::Value::from(cell).to_string()
-    }
+    let object = cell.starts_with('{').then(|| unescape_copy(cell.to_owned()));
+    object
+        .filter(|it| is_json(it))
+        .unwrap_or_else(|| serde_json::to_string(cell).unwrap_or_default())
+        .into()
 }

@@ -31,6 +31,7 @@ fn every_record_of_a_call_costs_the_same() {
 fn other_lines_are_skipped_and_counted() {
     let statement = price(&[
         "Worker state changed { state: 'RUNNING' }",
+        r#"Error: 429 {"error": {"message": "slow down"}} (retrying)"#,
         r#"{"message": "model call usage fields rejected", "model": "gpt-5.6-sol", "rejectedFields": "inputTokens"}"#,
         r#"{"message": "disk", "usage": 0.93}"#,
         r#"{"type": "agent.message.delta", "payload": {"text": "agent.model.usage has inputTokens"}}"#,
@@ -38,7 +39,7 @@ fn other_lines_are_skipped_and_counted() {
         r#"{"object": "chat.completion.chunk", "model": "heron-3", "usage": null}"#,
         r#"{"message": "turn ended", "model": "gpt-5.6-sol", "inputTokens": 5, "outputTokens": 5}"#,
     ]);
-    assert_eq!((statement.skipped, statement.failed, statement.total.rows), (7, 0, 0));
+    assert_eq!((statement.skipped, statement.failed, statement.total.rows), (8, 0, 0));
     assert_eq!(causes(&statement), [("skipped-counts", 1)]);
 }
 
@@ -124,6 +125,13 @@ fn a_rows_latency_mode_wins_over_the_logs() {
         (2 * DEBIT, vec![("assumed-latency", 1)])
     );
 
+    let served = with(reply("gpt-5.6-sol", &json!({})), &json!({"service_tier": "default"}));
+    let over_chat = with(served.clone(), &json!({"choices": []}));
+    assert_eq!(
+        causes(&price_with(&config, &Terms::default(), &[served, over_chat])),
+        [("assumed-latency", 1)]
+    );
+
     let fast =
         price_with(&config, &Terms { latency: Some(Latency::Fast), ..Terms::default() }, &rows);
     assert_eq!((fast.total.total_micros.0, causes(&fast)), (3 * DEBIT, vec![]));
@@ -167,6 +175,48 @@ fn groups_add_up_to_the_total() {
     assert_eq!(groups, expected.map(|(values, debit)| (values.to_owned(), debit)));
     assert_eq!(statement.total.total_micros.0, 20_000 + 3 * DEBIT);
     assert_eq!(causes(&statement), [("invalid-timestamp", 1)]);
+}
+
+#[test]
+fn a_day_is_the_one_in_utc_and_is_never_guessed() {
+    let (config, by) = (config("0.6.9"), ["day".to_owned()]);
+    let on = |time: &str| {
+        let row = with(line("a"), &json!({"timestamp": time}));
+        price_with(&config, &Terms { by: &by, ..Terms::default() }, &[row])
+    };
+    for time in [
+        "2026-12-01T00:00:00.000Z",
+        "2026-11-30T19:30:00-05:00",
+        "2026-12-02T08:59:59+09:00",
+        "2026-11-30 23:30:00.123456-01",
+        "2026-11-30 23:30:00.123 -0100",
+        "2026-12-01T23:59:59",
+        "2026-12-01",
+        "20261201",
+        "1796119200",
+        "1796119200.25",
+        "1796119200000",
+    ] {
+        assert_eq!(on(time).groups[0].values, ["2026-12-01"], "{time}");
+    }
+    for time in ["01/12/2026", "2026-02-30T00:00:00Z", "5", "1796119200000000000", "true"] {
+        assert_eq!(causes(&on(time)), [("invalid-timestamp", 1)], "{time}");
+    }
+}
+
+#[test]
+fn a_line_is_a_fault_wherever_it_was_cut() {
+    let (config, line) = (config("0.6.9"), line("a").to_string());
+    for end in 2..line.len() {
+        let cut = &line[..end];
+        for row in [
+            cut.to_owned(),
+            format!("[pod/worker] {cut}"),
+            format!(r#"w-1 | {cut}{{"message":"up"}}"#),
+        ] {
+            assert_eq!(price_with(&config, &Terms::default(), &[&row]).failed, 1, "{row}");
+        }
+    }
 }
 
 #[test]
