@@ -1,17 +1,4 @@
-//! Works out what each workload of an OpenGeni deployment will really get, from env files and
-//! Kubernetes manifests, and what a change to them breaks. It opens no file and prints nothing.
-//!
-//! ```
-//! use opengeni_deploy::{Deployment, Input, Inputs, Source};
-//!
-//! let file = Source::new("prod.env", "# The API\nOPENGENI_API_PORT=http\n");
-//! let deployment = Deployment::load(&Inputs::of([Input::EnvFile(file)]))?;
-//!
-//! let findings = deployment.findings().sorted();
-//! assert_eq!(findings[0].diagnostic().code().name, "invalid-value");
-//! assert_eq!(findings[0].location().unwrap().to_string(), "prod.env:2");
-//! # Ok::<(), opengeni_deploy::InputError>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 pub mod codes;
 mod deployment;
