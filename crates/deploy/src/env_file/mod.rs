@@ -7,8 +7,8 @@ mod shell;
 use std::sync::Arc;
 
 use opengeni_config::Diagnostic;
-use opengeni_config::codes::SWALLOWED_ASSIGNMENT;
 use opengeni_config::input::{Code, Map, Set};
+use opengeni_config::settings::codes::SWALLOWED_ASSIGNMENT;
 use opengeni_config::settings::{Swallowed, Variable};
 
 use crate::codes::{ENV_AMBIGUOUS, ENV_SYNTAX, ENV_UNSET_REFERENCE};

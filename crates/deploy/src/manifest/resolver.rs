@@ -4,11 +4,11 @@
 use std::rc::Rc;
 
 use opengeni_config::Diagnostic;
-use opengeni_config::codes::SWALLOWED_ASSIGNMENT;
 use opengeni_config::input::codes::{NOT_UTF8, TOO_LARGE};
 use opengeni_config::input::text::near_miss;
 use opengeni_config::input::{MAX_VALUE_BYTES, Set};
 use opengeni_config::settings::Variable;
+use opengeni_config::settings::codes::SWALLOWED_ASSIGNMENT;
 
 use super::containers::Container;
 use super::expansion::{Expansion, Piece, pieces};

@@ -3,11 +3,11 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use opengeni_config::Diagnostic;
-use opengeni_config::codes::SWALLOWED_ASSIGNMENT;
 use opengeni_config::input::Map;
 use opengeni_config::input::codes::NOT_UTF8;
 use opengeni_config::input::text::near_miss;
 use opengeni_config::settings::Variable;
+use opengeni_config::settings::codes::SWALLOWED_ASSIGNMENT;
 
 use super::objects::Object;
 use super::yaml::Yaml;

@@ -2,13 +2,13 @@
 //! each fault is one finding.
 
 use opengeni_config::catalog::codes::UNEXPANDED_KEY;
-use opengeni_config::codes::{
-    LATER_VARIABLE, QUOTED_VALUE, REMOVED_VARIABLE, SWALLOWED_ASSIGNMENT, UNFILLED_VALUE,
-    UNKNOWN_VARIABLE,
-};
 use opengeni_config::input::codes::INVALID_JSON;
 use opengeni_config::input::{self, Map, Set};
 use opengeni_config::settings::Variable;
+use opengeni_config::settings::codes::{
+    LATER_VARIABLE, QUOTED_VALUE, REMOVED_VARIABLE, SWALLOWED_ASSIGNMENT, UNFILLED_VALUE,
+    UNKNOWN_VARIABLE,
+};
 use opengeni_config::settings::names::OPENGENI_MODEL_PROVIDERS_JSON as REGISTRY;
 use opengeni_config::{Diagnostic, Release, Severity};
 
