@@ -6,8 +6,8 @@ use opengeni_config::input::text::{near_miss, quote};
 use opengeni_config::settings::Variable;
 use opengeni_config::settings::names::*;
 use opengeni_config::{Diagnostic, Env, Release, Severity};
+use opengeni_deploy::codes::UNSEEN_MODELS;
 use opengeni_deploy::codes::{UNKNOWN_CHART, UNUSED_ENV_FILE};
-use opengeni_deploy::diff::codes::UNSEEN_MODELS;
 use opengeni_deploy::{Deployment, Finding, Role, Workload};
 use serde_json::json;
 

@@ -53,6 +53,11 @@ opengeni_config::input::codes! {
     /// namespace. The later one replaces the earlier, as with `kubectl apply`, so that is not checked.
     DUPLICATE_OBJECT = Warning("duplicate-object", "if they belong to two deployments, check each on its own; otherwise remove one");
 
+    /// The models depend on a Secret or ConfigMap that is not in the manifests. A change that breaks
+    /// none of the models that `diff` sees may break others, and a price or a policy may be another
+    /// under the real values.
+    UNSEEN_MODELS = Error("unseen-models", "pass the missing values with --env-file");
+
     /// A command found nothing to check: no OpenGeni variable in a file, no policy, no row of usage,
     /// or no model to audit. An empty export is the usual cause. `--allow` accepts this error.
     NOTHING_CHECKED = Error("nothing-checked", "check that the input is the right one, and that the command that made it succeeded");

@@ -4,8 +4,7 @@ use opengeni_config::input::{Code, Map, Set};
 use opengeni_config::{Diagnostic, Severity};
 use serde::Serialize;
 
-use crate::codes::NOTHING_CHECKED;
-use crate::diff::codes::UNSEEN_MODELS;
+use crate::codes::{NOTHING_CHECKED, UNSEEN_MODELS};
 use crate::source::Place;
 
 const MAX_PLACES: usize = 12;

@@ -21,7 +21,7 @@ pub use error::InputError;
 pub use findings::{Allowance, Finding, Findings, Label};
 pub use masking::{Shown, show_text};
 pub use opengeni_config as config;
-pub use release::{ReleaseChoice, how_to_choose};
+pub use release::ReleaseChoice;
 pub use source::{EnvSyntax, MAX_FILE_BYTES, Place, Source};
 pub use version::Version;
 pub use workload::Workload;

@@ -25,11 +25,6 @@ pub enum ReleaseChoice {
     Default,
 }
 
-/// Names both ways to choose `release`, for a hint.
-pub fn how_to_choose(release: Release) -> String {
-    release.advice()
-}
-
 /// Sets the variable by which the libraries choose. `inherited` lies under `environment`.
 pub(crate) fn choose(
     flag: Option<Release>,

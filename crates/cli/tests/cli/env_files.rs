@@ -24,11 +24,11 @@ fn every_spelling_in_the_fixture_reads_as_recorded() {
             assert_eq!(&shown[name]["value"], value, "{case}");
         }
 
-        let places: Vec<_> = desk
-            .findings("--env-file case.env")
-            .iter()
-            .map(|it| it.split(' ').nth(1).unwrap().to_owned())
-            .collect();
+        // A value that a faulty line cut short may draw a warning of its own.
+        let report = desk.json("check --env-file case.env");
+        let findings = report["diagnostics"].as_array().unwrap().iter();
+        let findings = findings.filter(|it| report["ok"] == true || it["severity"] == "error");
+        let places: Vec<_> = findings.map(|it| it["location"].as_str().unwrap()).collect();
         let is_unportable = NOT_PORTABLE.iter().any(|name| case["name"] == *name);
         let first = is_unportable.then(|| Value::from(1));
         let line = case.get("warnsAtLine").or(case.get("failsAtLine")).or(first.as_ref());

@@ -10,11 +10,6 @@ opengeni_config::input::codes! {
     /// `diff`. One env file cannot answer for both sides then.
     UNSEEN_CHANGE = Error("unseen-change", "pass each side's values with --old-env-file and --new-env-file");
 
-    /// The models depend on a Secret or ConfigMap that is not in the manifests. A change that breaks
-    /// none of the models that `diff` sees may break others, and a price or a policy may be another
-    /// under the real values.
-    UNSEEN_MODELS = Error("unseen-models", "pass the missing values with --env-file");
-
     /// A line of an env file has no one reading, and is not the same on both sides of a `diff`. It
     /// has a setting that accepted turns or stored data depend on, or it can change how one is read.
     /// The service may get another value than the one that was compared.

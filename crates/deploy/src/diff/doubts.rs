@@ -4,8 +4,9 @@ use opengeni_config::Diagnostic;
 use opengeni_config::input::{Code, Map, Set};
 use opengeni_config::settings::names::*;
 
-use super::codes::{UNSEEN_CHANGE, UNSEEN_MODELS};
+use super::codes::UNSEEN_CHANGE;
 use super::comparison::Setting;
+use crate::codes::UNSEEN_MODELS;
 use crate::environment::{Lookup, Unseen};
 use crate::findings::Finding;
 use crate::pairing::Pair;

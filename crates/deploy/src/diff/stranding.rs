@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::comparison::{Comparison, Setting};
 use super::doubts::Doubts;
-use crate::environment::{Lookup, Part};
+use crate::environment::Lookup;
 
 /// A setting whose change leaves accepted turns or stored data behind.
 #[derive(Debug, PartialEq, Eq, Hash, Serialize)]
@@ -72,12 +72,5 @@ fn with_placeholders(lookup: &Lookup<'_>) -> Option<String> {
     let Some(unseen) = lookup.unseen else {
         return lookup.text.filter(|_| lookup.is_certain()).map(str::to_owned);
     };
-    let mut text = String::new();
-    for part in &unseen.parts {
-        match part {
-            Part::Text(plain) => text += plain,
-            Part::Unseen(identity) => text += &identity.to_string(),
-        }
-    }
-    text.contains("://").then_some(text)
+    unseen.template.clone().filter(|text| text.contains("://"))
 }

@@ -15,7 +15,7 @@ use opengeni_config::settings::Variable;
 pub(crate) use self::origin::{Origin, StoreKind, StoreName, WrittenIn};
 pub use self::pod::Role;
 pub(crate) use self::pod::{Located, Pod};
-pub(crate) use self::value::{Identity, Part, Unseen, Value};
+pub(crate) use self::value::{Identity, Unseen, Value};
 use crate::codes::{SHADOWED, SHADOWED_SECRET};
 use crate::findings::Findings;
 

@@ -19,14 +19,9 @@ pub(crate) struct Unseen {
     /// Where it comes from, for messages.
     pub(crate) source: String,
     pub(crate) identity: Identity,
-    /// What `$(NAME)` references put it together from, if they did. The text can hold a secret.
-    pub(crate) parts: Vec<Part>,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Part {
-    Text(String),
-    Unseen(Identity),
+    /// For a text with `$(NAME)` references, that text with an identity in place of each unseen
+    /// one. It can hold a secret.
+    pub(crate) template: Option<String>,
 }
 
 /// A digest of how a value is produced. Within one namespace, equal identities give equal values
@@ -50,7 +45,7 @@ impl fmt::Display for Identity {
 
 impl Unseen {
     pub(crate) fn new(source: impl Display, identity: Identity) -> Self {
-        Self { source: source.to_string(), identity, parts: Vec::new() }
+        Self { source: source.to_string(), identity, template: None }
     }
 }
 

@@ -1,7 +1,5 @@
 //! `$(NAME)` in a container's `value`, split as Kubernetes splits it.
 
-use crate::environment::{Identity, Part, Unseen, Value};
-
 pub(super) enum Piece<'a> {
     Text(&'a str),
     /// All that is between `$(` and the next `)`.
@@ -28,47 +26,6 @@ pub(super) fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
         rest = after;
         Some(piece)
     })
-}
-
-/// A value that is being put together from its pieces.
-#[derive(Default)]
-pub(super) struct Expansion {
-    parts: Vec<Part>,
-    /// That of the first piece that is not to be seen.
-    source: Option<String>,
-    is_unreadable: bool,
-}
-
-impl Expansion {
-    pub(super) fn push_text(&mut self, more: &str) {
-        match self.parts.last_mut() {
-            Some(Part::Text(text)) => text.push_str(more),
-            _ => self.parts.push(Part::Text(more.to_owned())),
-        }
-    }
-
-    pub(super) fn push(&mut self, value: &Value) {
-        match value {
-            Value::Text(_, text) => self.push_text(text),
-            Value::Unseen(unseen) => {
-                self.source.get_or_insert_with(|| unseen.source.clone());
-                self.parts.push(Part::Unseen(unseen.identity));
-            }
-            Value::Unreadable => self.is_unreadable = true,
-        }
-    }
-
-    pub(super) fn finish(self) -> Value {
-        let Self { parts, source, is_unreadable } = self;
-        match (source, &parts[..]) {
-            _ if is_unreadable => Value::Unreadable,
-            (Some(source), _) => {
-                Value::Unseen(Unseen { source, identity: Identity::of(&parts), parts }.into())
-            }
-            (None, [Part::Text(text)]) => Value::of(text),
-            (None, _) => Value::of(""),
-        }
-    }
 }
 
 #[cfg(test)]

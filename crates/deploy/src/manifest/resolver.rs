@@ -11,7 +11,7 @@ use opengeni_config::settings::Variable;
 use opengeni_config::settings::codes::SWALLOWED_ASSIGNMENT;
 
 use super::containers::Container;
-use super::expansion::{Expansion, Piece, pieces};
+use super::expansion::{Piece, pieces};
 use super::references::{Definition, Import, Reference};
 use super::services::Services;
 use super::store::{Store, Written};
@@ -20,7 +20,7 @@ use super::yaml::Yaml;
 use crate::codes::*;
 use crate::env_file::EnvFile;
 use crate::environment::{
-    Environment, Identity, OpenSource, Origin, StoreName, Value, WrittenIn, names,
+    Environment, Identity, OpenSource, Origin, StoreName, Unseen, Value, WrittenIn, names,
 };
 use crate::error::InputError;
 use crate::findings::Findings;
@@ -214,36 +214,54 @@ impl<'a> Resolver<'a, '_> {
 
     /// Sets `variable` to a text of `env`, with each `$(NAME)` replaced.
     fn expand(&mut self, variable: &str, written: Written) -> Outcome {
-        let Some(text) = written.value.text() else { return self.write(variable, written, None) };
+        let Some(unexpanded) = written.value.text() else {
+            return self.write(variable, written, None);
+        };
         let mut origin = self.review(variable, &written);
-        let mut expansion = Expansion::default();
-        for piece in pieces(text) {
-            match piece {
-                Piece::Text(plain) => expansion.push_text(plain),
-                Piece::Reference(name) => {
-                    self.environment.referenced.insert(name.into());
-                    if let Some(value) = self.referent(name) {
-                        origin.embeds_secret |=
-                            self.environment.is_masked(name) || names::is_secret(name);
-                        self.spend(value.text().map_or(ENTRY_BYTES, str::len))?;
-                        expansion.push(&value);
-                    } else {
-                        expansion.push_text(&format!("$({name})"));
-                        if names::suits_kubernetes(name) {
-                            let predicate = "refers with $(…) to a name that is not set before it";
-                            let warning =
-                                Diagnostic::new(&UNRESOLVED_REFERENCE, [variable], predicate);
-                            self.flag(warning, origin.place.clone());
-                        }
+        let (mut text, mut unseen_source) = (String::new(), None);
+        for piece in pieces(unexpanded) {
+            let name = match piece {
+                Piece::Text(plain) => {
+                    text.push_str(plain);
+                    continue;
+                }
+                Piece::Reference(name) => name,
+            };
+            let length = text.len();
+            match self.referent(name) {
+                Some(Value::Text(_, found)) => {
+                    origin.embeds_secret |=
+                        self.environment.is_masked(name) || names::is_secret(name);
+                    text.push_str(&found);
+                }
+                Some(Value::Unseen(unseen)) => {
+                    unseen_source.get_or_insert_with(|| unseen.source.clone());
+                    text.push_str(&unseen.identity.to_string());
+                }
+                Some(Value::Unreadable) => return self.set(variable, Value::Unreadable, origin),
+                None => {
+                    text.extend(["$(", name, ")"]);
+                    if names::suits_kubernetes(name) {
+                        let predicate = "refers with $(…) to a name that is not set before it";
+                        let warning = Diagnostic::new(&UNRESOLVED_REFERENCE, [variable], predicate);
+                        self.flag(warning, origin.place.clone());
                     }
                 }
             }
+            self.environment.referenced.insert(name.into());
+            self.spend(text.len() - length)?;
+            if text.len() > MAX_VALUE_BYTES {
+                let error = Diagnostic::new(&TOO_LARGE, [], "expands to more than 16 MiB");
+                return self.write(variable, Written::refused(error, origin.place), None);
+            }
         }
-        let value = expansion.finish();
-        if value.text().is_some_and(|text| text.len() > MAX_VALUE_BYTES) {
-            let error = Diagnostic::new(&TOO_LARGE, [], "expands to more than 16 MiB");
-            return self.write(variable, Written::refused(error, origin.place), None);
-        }
+        let value = match unseen_source {
+            Some(source) => {
+                let identity = Identity::of(&text);
+                Value::Unseen(Unseen { source, identity, template: Some(text) }.into())
+            }
+            None => Value::of(&text),
+        };
         self.set(variable, value, origin)
     }
 
