@@ -47,8 +47,10 @@ impl<'a> Container<'a> {
                 containers.extend(Self::of(object, pod));
             }
             let kinds = ["Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod"];
-            if containers.len() == count && kinds.contains(&object.kind.as_str()) {
-                let cause = format!("Kubernetes refuses a {} without `containers`", object.kind);
+            let is_empty = containers.len() == count && kinds.contains(&object.kind.as_str());
+            if is_empty || containers[count..].iter().any(|it| !it.spec.is_map()) {
+                let cause =
+                    format!("Kubernetes refuses a {} without a list of `containers`", object.kind);
                 return Err(InputError::unreadable(object.place(&object.root), cause));
             }
         }
@@ -102,7 +104,8 @@ impl<'a> Container<'a> {
             Variable::named(entry.field("name")).is_some() && !entry.at(&["value"]).is_null()
         };
         let has_settings = imports_settings || self.env().any(writes_a_setting);
-        let role = match self.program() {
+        let program = self.program();
+        let role = match program {
             Some(Program::Backend(role)) if self.may_be_ours() => role,
             // Whatever it is called, it may run turns.
             None if has_settings && (self.position == Position::Main || self.has_our_image()) => {
@@ -110,8 +113,9 @@ impl<'a> Container<'a> {
             }
             _ => return None,
         };
+        let is_job = matches!(self.object.kind.as_str(), "Job" | "CronJob");
         // With a `restartPolicy`, an init container keeps running beside the others.
-        let runs_once = matches!(self.object.kind.as_str(), "Job" | "CronJob")
+        let runs_once = (is_job && program != Some(Program::Backend(Role::Worker)))
             || (self.position == Position::Init && self.spec.field("restartPolicy").is_empty());
         if runs_once {
             self.command_loads_settings().then_some(Role::Auxiliary)
@@ -209,7 +213,7 @@ fn program(name: &str) -> Option<Program> {
     name.rsplit(['-', '_', '.']).find_map(|word| match word {
         "api" => Some(Program::Backend(Role::Api)),
         "worker" | "workers" => Some(Program::Backend(Role::Worker)),
-        "dispatcher" | "materializer" | "migrate" | "migration" | "migrations" | "import" => {
+        "outbox" | "materializer" | "migrate" | "migration" | "migrations" | "catalog" => {
             Some(Program::Backend(Role::Auxiliary))
         }
         "web" | "relay" => Some(Program::Frontend),

@@ -95,6 +95,10 @@ impl<'a> Secret<'a> {
             self.list(key, ciphertext, ciphertext.identity());
         }
         self.read_template(spec.at(&["template"]), encrypted.identity());
+        let annotations = self.object.root.at(&["metadata", "annotations"]);
+        if annotations.field("sealedsecrets.bitnami.com/patch") == "true" {
+            self.store.merge(Store::missing(&self.name));
+        }
     }
 
     fn read_template(&mut self, template: &'a Yaml, inputs: Identity) {

@@ -52,7 +52,7 @@ impl<'a> Store<'a> {
         for (field, node) in object.root.entries() {
             let is_stray =
                 !fields.contains(&field) && near_miss(field, ["data", "stringData"]).is_some();
-            if is_stray || (fields.contains(&field) && (node.is_list() || node.text().is_some())) {
+            if is_stray || (fields.contains(&field) && !node.is_map() && !node.is_null()) {
                 store.fault = Some((object.place(node), misplaced));
             }
         }

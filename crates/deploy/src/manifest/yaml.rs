@@ -240,6 +240,10 @@ impl Yaml {
         matches!(self.content, Content::Null)
     }
 
+    pub(super) fn is_map(&self) -> bool {
+        matches!(self.content, Content::Map(_))
+    }
+
     pub(super) fn is_list(&self) -> bool {
         matches!(self.content, Content::List(_))
     }

@@ -25,6 +25,7 @@ fn a_container_is_known_by_any_of_its_names_or_by_its_settings() {
     let password = "env: [{name: OPENGENI_SELFHOSTED_NATS_CONTROL_PASSWORD, valueFrom: {secretKeyRef: {name: s, key: k}}}]";
     for (label, container, expected) in [
         ("backend", "image: opengeni-worker".to_owned(), Some(Worker)),
+        ("turn-dispatcher", "image: opengeni-worker".to_owned(), Some(Worker)),
         ("web", "image: 'ghcr.io/opengeni/api:1'".to_owned(), Some(Api)),
         ("turns", format!("image: acme/agents, {CONFIG}"), Some(Worker)),
         (
@@ -75,9 +76,12 @@ fn a_pod_is_found_under_any_kind_and_beside_any_sidecar() {
         "{{kind: ScaledJob, metadata: {{name: w}}, spec: {{jobTargetRef: {{template: {{spec: {{{containers}}}}}}}}}}}"
     );
     assert_eq!(roles(&scaled), [Worker]);
-    let misspelt = workload("Deployment", "worker", "container: [{name: worker}]");
-    let error = Deployment::load(&inputs(&[&pod(CONFIG), &misspelt])).unwrap_err();
-    assert!(error.to_string().contains("without `containers`"), "{error}");
+    assert_eq!(roles(&workload("Job", "worker", &containers)), [Worker]);
+    for spec in ["container: [{name: worker}]", "containers: [[{name: worker}]]"] {
+        let malformed = workload("Deployment", "worker", spec);
+        let error = Deployment::load(&inputs(&[&pod(CONFIG), &malformed])).unwrap_err();
+        assert!(error.to_string().contains("without a list of `containers`"), "{error}");
+    }
 }
 
 #[test]
