@@ -16,6 +16,7 @@ use crate::env_file::EnvFile;
 use crate::environment::{Environment, names};
 use crate::error::InputError;
 use crate::findings::Findings;
+use crate::source::Place;
 use crate::workload::{Loaded, Review, Workload};
 use crate::{pairing, release};
 
@@ -81,15 +82,16 @@ impl Deployment {
             used_lines.extend(used.filter_map(|name| environment.origin(name)).map(|it| &it.place));
         }
         // A faulty line says enough.
-        let files = if self.findings.has_errors() { &[] } else { &self.env_files[..] };
-        for file in files {
-            let mut entries = file.entries();
-            if !entries.any(|(name, _, at)| {
-                name.starts_with(names::PREFIX) || used_lines.contains(&at.place)
-            }) {
-                let error =
-                    Diagnostic::new(&NOTHING_CHECKED, [], "this file sets no OpenGeni variable");
-                self.findings.add_at(error, file.source.place(1), None);
+        if self.findings.has_errors() {
+            return;
+        }
+        let error = Diagnostic::new(&NOTHING_CHECKED, [], "this file sets no OpenGeni variable");
+        let is_ours = |name: &str, place: &Place| {
+            name.starts_with(names::PREFIX) || used_lines.contains(place)
+        };
+        for file in &self.env_files {
+            if !file.entries().any(|(name, _, origin)| is_ours(name, &origin.place)) {
+                self.findings.add_at(error.clone(), file.source.place(1), None);
             }
         }
     }

@@ -50,21 +50,15 @@ pub(crate) fn resolve(
     cluster.filled = secrets_to_fill(&containers, &cluster.stores);
     if let (Some(one), Some(other)) = (cluster.filled.first(), cluster.filled.get_index(1)) {
         let predicate = format!("the env files stand in for both {one} and {other}");
-        let hint = "if the two differ, check each workload with --workload and its own file";
-        findings.add(
-            Diagnostic::new(&UNKNOWN_VALUE, [], predicate).with_hint(hint),
-            Vec::new(),
-            None,
-        );
-    }
-    for file in files.iter().filter(|_| cluster.filled.is_empty()) {
-        let predicate =
-            "this file sets nothing, because no workload reads a Secret that is missing";
-        findings.add_at(
-            Diagnostic::new(&UNUSED_ENV_FILE, [], predicate),
-            file.source.place(1),
-            None,
-        );
+        let note = Diagnostic::new(&UNKNOWN_VALUE, [], predicate)
+            .with_hint("if the two differ, check each workload with --workload and its own file");
+        findings.add(note, Vec::new(), None);
+    } else if cluster.filled.is_empty() {
+        let predicate = "this file sets nothing, as no workload reads a Secret that is missing";
+        let warning = Diagnostic::new(&UNUSED_ENV_FILE, [], predicate);
+        for file in files {
+            findings.add_at(warning.clone(), file.source.place(1), None);
+        }
     }
     let mut environments = Vec::new();
     for (container, unfilled) in containers.iter().zip(unfilled) {

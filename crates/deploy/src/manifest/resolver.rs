@@ -126,7 +126,7 @@ impl<'a> Resolver<'a, '_> {
                 let variable = format!("{prefix}{key}");
                 if store.unlisted.is_some() {
                     self.set(&variable, value, Origin { store: Some(name.clone()), ..origin })?;
-                } else if Variable::named(&variable).is_some() {
+                } else if store.is_missing && Variable::named(&variable).is_some() {
                     let predicate = format!("is not among the keys that {name} is given");
                     self.flag(Diagnostic::new(&UNUSED_ENV_FILE, [key], predicate), origin.place);
                 }

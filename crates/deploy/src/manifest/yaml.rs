@@ -170,10 +170,12 @@ fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Result<Content, 
     Ok(match text {
         _ if !is_typed => Content::Text(text.into()),
         "" | "~" | "null" | "Null" | "NULL" => Content::Null,
-        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => Content::Boolean(true),
-        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => Content::Boolean(false),
-        "true" | "True" | "TRUE" => Content::Boolean(true),
-        "false" | "False" | "FALSE" => Content::Boolean(false),
+        "true" | "True" | "TRUE" | "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => {
+            Content::Boolean(true)
+        }
+        "false" | "False" | "FALSE" | "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => {
+            Content::Boolean(false)
+        }
         _ if is_number(text) => Content::Number(text.into()),
         _ => Content::Text(text.into()),
     })
