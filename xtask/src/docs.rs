@@ -5,7 +5,7 @@ use std::fs;
 
 use anyhow::ensure;
 use opengeni_config::input::Keyword;
-use opengeni_config::settings::{Release, Settings, Variable};
+use opengeni_config::settings::{ComponentVariable, Release, Settings, Variable};
 use serde::Deserialize;
 use similar::TextDiff;
 
@@ -38,7 +38,8 @@ fn variables() -> anyhow::Result<String> {
         "# Variables\n\n{NOTICE}\n\n\
          A blank value counts as unset. A switch takes `true`, `1`, `yes`, `y` or `on`, and their opposites, in any\n\
          letter case. A number takes any spelling that JavaScript does, such as `1.05e+06`, up to 2^53 − 1.\n\
-         Each heading is the name of a type in `opengeni-settings`.\n\n\
+         A value that loads but is not what its setting takes draws a warning. Each heading but the last two is the name\n\
+         of a type in `opengeni-settings`.\n\n\
          `{}` chooses the release whose settings are read. It takes {}.\n\
          The default is {release}.\n",
         Release::VARIABLE,
@@ -67,6 +68,24 @@ fn variables() -> anyhow::Result<String> {
             };
             writeln!(page, "| `{name}` | {takes}{secret} | {default} | {doc}{fallbacks}{only} |")?;
         }
+    }
+
+    writeln!(page, "\n## Outside the settings\n\nParts of OpenGeni read these for themselves.\n")?;
+    writeln!(page, "| Variable | Takes | Since |\n| --- | --- | --- |")?;
+    for variable in ComponentVariable::all() {
+        if let Some(takes) = variable.takes() {
+            writeln!(page, "| `{}` | {takes} | {} |", variable.name, variable.since)?;
+        }
+    }
+
+    writeln!(page, "\n## Settings that must not move\n")?;
+    writeln!(
+        page,
+        "`diff` fails where one of these comes to stand for something else. A new login is no move.\n"
+    )?;
+    writeln!(page, "| Variable | If it moves |\n| --- | --- |")?;
+    for variable in Variable::stranding() {
+        writeln!(page, "| `{}` | {} |", variable.name, variable.strands().unwrap_or_default())?;
     }
     Ok(page)
 }

@@ -58,8 +58,8 @@ opengeni_input::codes! {
     ENDPOINT_IN_BASE_URL = Warning("endpoint-in-base-url", "end the URL before that part, usually at /v1");
 
     /// A value holds `<nil>` or `<no value>`, or is `null` or `undefined`. Templates and scripts
-    /// print those for a value that they were not given. Or an MCP server has a `${NAME}`, which
-    /// nothing expands.
+    /// print those for a value that they were not given. Or it has a `${NAME}` that nothing
+    /// has expanded.
     UNFILLED_VALUE = Warning("unfilled-value", "give the template the value that it lacks, or have it leave the variable out");
 
     /// An address has too little or too much of a path, so the calls that OpenGeni makes from it

@@ -2,12 +2,13 @@
 
 use opengeni_contracts::{ApprovalPolicy, ConnectionRef};
 use opengeni_input::json::{Keys, Node, Read};
-use opengeni_input::{Diagnostic, Map, Secret, Set, UrlText, js, text};
+use opengeni_input::{Diagnostic, Map, Secret, Set, UrlText, js};
 use serde::Serialize;
 
 use crate::mcp_urls::{DOCUMENTS_ID, FILES_ID, OWN_ID};
 use crate::names::OPENGENI_MCP_SERVERS;
 use crate::release::Differences;
+use crate::warnings::{has_reference, unexpanded};
 use crate::{Settings, codes, shapes};
 
 const FILE_TOOLS: &[&str] = &["files_get_download_url"];
@@ -131,15 +132,8 @@ fn read_headers(node: Node<'_>) -> Read<Map<String, Secret>> {
 
 /// Other programs expand `${NAME}` in their lists of servers, and people copy those lists.
 fn flag_references<'a>(node: Node<'_>, texts: impl IntoIterator<Item = &'a str>) {
-    let names_a_variable = |rest: &str| {
-        rest.split_once('}')
-            .is_some_and(|(name, _)| text::is_identifier(name.trim_start_matches("env:")))
-    };
-    if texts.into_iter().any(|text| text.split("${").skip(1).any(names_a_variable)) {
-        node.flag_with(&codes::UNFILLED_VALUE, |code| {
-            Diagnostic::new(code, [], "has a reference to a variable, which is sent as it is")
-                .with_hint("write the value itself, and keep the whole list in a Secret")
-        });
+    if texts.into_iter().any(has_reference) {
+        node.flag_with(&codes::UNFILLED_VALUE, |_| unexpanded());
     }
 }
 

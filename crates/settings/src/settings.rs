@@ -22,6 +22,8 @@ macro_rules! settings {
                 pub $field: $section,
             )+
             pub(crate) passed_to_sandboxes: Env,
+            /// Whether others than a developer can reach the deployment.
+            pub(crate) is_exposed: bool,
             warnings: Vec<Diagnostic>,
         }
 
@@ -40,6 +42,7 @@ macro_rules! settings {
                         $section::read(std::iter::from_fn(own), source, report)
                     },)+
                     passed_to_sandboxes: Env::default(),
+                    is_exposed: false,
                     warnings: Vec::new(),
                 }
             }
@@ -127,6 +130,8 @@ impl Settings {
     pub fn read_beside(env: &Env, own: &[&str], report: &mut Report) -> Self {
         let mut settings = Self::read_sections(env, report);
         settings.passed_to_sandboxes = settings.sandbox.pass_through(env, report);
+        settings.is_exposed =
+            settings.service.is_deployed() || settings.service.has_public_address();
         rules::check(&settings, report);
         warnings::check(&settings, env, own, report);
         settings.warnings = report.warnings().cloned().collect();

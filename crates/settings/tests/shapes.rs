@@ -13,6 +13,12 @@ const LATER: (&str, &str) = ("CONFIG_RELEASE", "0.18.0");
 const PUBLIC: (&str, &str) = ("PUBLIC_BASE_URL", "http://app.north.test");
 const S3_KEY: Pairs<'_> =
     &[("OBJECT_STORAGE_ACCESS_KEY_ID", "a"), ("OBJECT_STORAGE_SECRET_ACCESS_KEY", "b")];
+const DEPLOYED: Pairs<'_> = &[
+    ("ENVIRONMENT", "production"),
+    ("AUTH_REQUIRED", "true"),
+    ("ACCESS_KEY", "0123456789abcdef"),
+    ("DATABASE_URL", "postgres://db/app"),
+];
 const AZURE_STORE: (&str, &str) = ("OBJECT_STORAGE_BACKEND", "azure-blob");
 const GCS_STORE: (&str, &str) = ("OBJECT_STORAGE_BACKEND", "gcs");
 
@@ -241,8 +247,16 @@ fn a_github_key_is_a_whole_pem_file() {
 
 #[test]
 fn a_key_comes_alone_and_in_its_own_variable() {
-    judge(&[], "OPENAI_API_KEY", &["k", "not needed"], &["Bearer k", "k\n", "k…k", "a\nb"]);
+    judge(
+        &[],
+        "OPENAI_API_KEY",
+        &["k", "$2b$10$ABC", "not needed"],
+        &["$OPENAI_KEY", "Bearer k", "k\n", "k…k", "a\nb"],
+    );
     judge(&[], "STRIPE_SECRET_KEY", &["rk_live_1", "mock"], &["pk_live_1", "whsec_1"]);
+    judge(DEPLOYED, "STRIPE_SECRET_KEY", &["sk_test_1"], &["mock"]);
+    judge(&[], "NATS_URL", &[], &["nats://${BUS}:4222"]);
+    judge(&[], "AGENT_INSTRUCTIONS_TEMPLATE", &["Look in ${HOME}."], &[]);
     judge(&[], "STRIPE_WEBHOOK_SECRET", &["whsec_1"], &["we_1", "sk_live_1"]);
     judge(&[], "STRIPE_CREDITS_PRODUCT_ID", &["prod_1", "credits"], &["price_1"]);
     judge(&[("MODAL_TOKEN_SECRET", "s")], "MODAL_TOKEN_ID", &["ak-1"], &["as-1"]);
@@ -272,6 +286,10 @@ fn names_and_sizes_are_those_that_their_users_take() {
 
 #[test]
 fn half_a_feature_asks_once_for_each_part_that_it_lacks() {
+    let switched_on = |name| warned(&[DEPLOYED, &[(name, "yes")]].concat());
+    assert_eq!(switched_on("CODEX_SUBSCRIPTION_ENABLED"), ["ENVIRONMENTS_ENCRYPTION_KEY"]);
+    assert_eq!(switched_on("SANDBOX_SELFHOSTED_ENABLED"), ["ENROLLMENT_SIGNING_SECRET"]);
+    assert_eq!(warned(&[("SANDBOX_SELFHOSTED_ENABLED", "yes")]), [""; 0]);
     assert_eq!(warned(S3_KEY), ["OBJECT_STORAGE_ENDPOINT"]);
     assert_eq!(warned(&[S3_KEY, &[("OBJECT_STORAGE_BACKEND", "aws-s3")]].concat()), [""; 0]);
     assert_eq!(

@@ -53,7 +53,7 @@ sections! {
     /// Connections from workspaces to other services.
     pub struct Integrations {
         /// Whether workspaces may make them.
-        OPENGENI_INTEGRATIONS_ENABLED => enabled: bool = "false",
+        OPENGENI_INTEGRATIONS_ENABLED => enabled: bool {STORES_CREDENTIALS} = "false",
         /// Signs the state of an OAuth flow.
         OPENGENI_INTEGRATIONS_STATE_SECRET => state_secret: Option<Secret> {TRIMMED_SIGNING_SECRET},
         /// Whether a connection may reach a private network address.

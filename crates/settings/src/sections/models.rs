@@ -72,7 +72,7 @@ sections! {
     /// Turns that run on a workspace's own ChatGPT subscription.
     pub struct Codex {
         /// Whether workspaces may connect one.
-        OPENGENI_CODEX_SUBSCRIPTION_ENABLED => subscription_enabled: bool = "false",
+        OPENGENI_CODEX_SUBSCRIPTION_ENABLED => subscription_enabled: bool {STORES_CREDENTIALS} = "false",
         /// The product SKU that is sent with calls to ChatGPT's apps.
         OPENGENI_CODEX_PRODUCT_SKU => product_sku: Option<String> {NAME},
         /// Whether the model searches for connector tools rather than being shown them all.
@@ -92,7 +92,7 @@ sections! {
     #[since(V0_18_0)]
     pub struct SuperGrok {
         /// Whether workspaces may connect one.
-        OPENGENI_SUPERGROK_SUBSCRIPTION_ENABLED => subscription_enabled: bool = "false",
+        OPENGENI_SUPERGROK_SUBSCRIPTION_ENABLED => subscription_enabled: bool {STORES_CREDENTIALS} = "false",
         /// How long a reply's stream may stay silent.
         OPENGENI_SUPERGROK_RESPONSE_STREAM_IDLE_TIMEOUT_MS => stream_idle_timeout: Duration as Millis [range(1, 86_400_000)] = "300000",
     }

@@ -17,7 +17,7 @@ const SESSION_KINDS: [&str; 5] =
     ["read-write", "read-only", "primary", "standby", "prefer-standby"];
 
 pub(crate) const POSTGRES_URL: Shape =
-    shape("a URL, such as `postgres://opengeni_app@db:5432/opengeni`", |text, _| {
+    shape("a URL, such as `postgres://user:password@db:5432/opengeni`", |text, _| {
         let url = DatabaseUrl::split(text).ok_or(unusable("does not start with postgres://"))?;
         login(&url)?;
         let first = url.hosts.split(',').next().unwrap_or_default();
@@ -30,21 +30,24 @@ pub(crate) const POSTGRES_URL: Shape =
     });
 
 /// The URL that the API and the workers connect with.
-pub(crate) const RUNTIME_URL: Shape = shape(POSTGRES_URL.takes, |text, settings| {
-    (POSTGRES_URL.judge)(text, settings)?;
-    let Database { rls_strategy, runtime_role, .. } = &settings.database;
-    let is_forced = *rls_strategy == RlsStrategy::Force
-        && Database::OPENGENI_RUNTIME_DATABASE_ROLE.is_in(settings.release);
-    let Some(url) = DatabaseUrl::split(text).filter(|_| is_forced) else { return Ok(()) };
-    // Without a user, PGUSER decides. Some poolers want `role.tenant` or `role@server`.
-    let user = percent_decode_str(url.user).decode_utf8_lossy();
-    let tenant = user.strip_prefix(js::trim(runtime_role));
-    let is_role = tenant.is_some_and(|it| it.is_empty() || it.starts_with(['.', '@']));
-    unusable("has another user than the runtime role, so the API and the workers refuse to start")
+pub(crate) const RUNTIME_URL: Shape = shape(
+    "a URL, such as `postgres://opengeni_app:password@db:5432/opengeni`",
+    |text, settings| {
+        POSTGRES_URL.judge(text, settings)?;
+        let Database { rls_strategy, runtime_role, .. } = &settings.database;
+        let is_forced = *rls_strategy == RlsStrategy::Force
+            && Database::OPENGENI_RUNTIME_DATABASE_ROLE.is_in(settings.release);
+        let Some(url) = DatabaseUrl::split(text).filter(|_| is_forced) else { return Ok(()) };
+        // Without a user, PGUSER decides. Some poolers want `role.tenant` or `role@server`.
+        let user = percent_decode_str(url.user).decode_utf8_lossy();
+        let tenant = user.strip_prefix(js::trim(runtime_role));
+        let is_role = tenant.is_some_and(|it| it.is_empty() || it.starts_with(['.', '@']));
+        unusable("has another user than the runtime role, so the API and the workers refuse to start")
         .given(&[OPENGENI_RUNTIME_DATABASE_ROLE, OPENGENI_RLS_STRATEGY])
         .hint("connect as OPENGENI_RUNTIME_DATABASE_ROLE, which is opengeni_app by default; the owner's URL goes in OPENGENI_MIGRATIONS_DATABASE_URL")
         .when(!user.is_empty() && !is_role)
-});
+    },
+);
 
 fn login(url: &DatabaseUrl<'_>) -> Verdict {
     // Only a parameter's value has a reason to hold an `@` this late.

@@ -5,6 +5,7 @@
 
 mod cors;
 mod database;
+mod keys;
 mod nats;
 mod storage;
 mod temporal;
@@ -14,7 +15,9 @@ mod web;
 use opengeni_input::{Code, Diagnostic, Report};
 
 pub use self::web::api_base_fault;
-pub(crate) use self::{cors::*, database::*, nats::*, storage::*, temporal::*, text::*, web::*};
+pub(crate) use self::{
+    cors::*, database::*, keys::*, nats::*, storage::*, temporal::*, text::*, web::*,
+};
 use crate::{Settings, codes};
 
 /// `Err` is the first thing that is wrong with a value.
@@ -26,22 +29,26 @@ pub(crate) struct Shape {
     pub(crate) takes: &'static str,
     /// For a secret that the operator makes up, a command that prints a good one.
     pub(crate) generator: Option<&'static str>,
-    judge: fn(&str, &Settings) -> Verdict,
+    rules: fn(&str, &Settings) -> Verdict,
 }
 
-const fn shape(takes: &'static str, judge: fn(&str, &Settings) -> Verdict) -> Shape {
-    Shape { takes, generator: None, judge }
+const fn shape(takes: &'static str, rules: fn(&str, &Settings) -> Verdict) -> Shape {
+    Shape { takes, generator: None, rules }
 }
 
 impl Shape {
+    fn judge(self, text: &str, settings: &Settings) -> Verdict {
+        (self.rules)(text, settings)
+    }
+
     /// What is wrong with `text` in itself, about no variable yet.
     pub(crate) fn fault(self, text: &str, settings: &Settings) -> Option<Diagnostic> {
-        (self.judge)(text, settings).err().map(|fault| fault.finding(self))
+        self.judge(text, settings).err().map(|fault| fault.finding(self))
     }
 
     /// Reports what is wrong with `text`, which is the value of `name`.
     pub(crate) fn check(self, name: &str, text: &str, settings: &Settings, report: &mut Report) {
-        let Err(fault) = (self.judge)(text, settings) else { return };
+        let Err(fault) = self.judge(text, settings) else { return };
         if fault.wanted.is_empty() {
             return report.push_if_readable(fault.finding(self).about(name));
         }

@@ -52,12 +52,13 @@ pub(crate) const CALLOUT: Shape = shape("text, with a seed, a user and a passwor
     Err(needs(parts, "is not set, so nothing answers the auth callout and no machine connects"))
 });
 
-pub(crate) const ACCOUNT_SEED: Shape = shape("58 characters that start with `SA`", |text, it| {
-    let seed = js::trim(text);
-    unusable("is not an account's seed, so no machine's login can be signed")
-        .when(!seed.starts_with("SA") || seed.len() != 58 || !is_made_of(seed, ""))?;
-    (CALLOUT.judge)(text, it)
-});
+pub(crate) const ACCOUNT_SEED: Shape =
+    shape("58 characters that start with `SA`", |text, settings| {
+        let seed = js::trim(text);
+        unusable("is not an account's seed, so no machine's login can be signed")
+            .when(!seed.starts_with("SA") || seed.len() != 58 || !is_made_of(seed, ""))?;
+        CALLOUT.judge(text, settings)
+    });
 
 pub(crate) const ENROLMENT: Shape = shape("true or false", |_, settings| {
     // On a developer's machine, the script that starts the stack supplies both.

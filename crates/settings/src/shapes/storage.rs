@@ -36,20 +36,22 @@ pub(crate) const REGION: Shape = shape("a region, such as `eu-west-1`", |text, s
         .when(!is_made_of(text, "-") || (is_amazon && is_zone))
 });
 
-pub(crate) const STORE_URL: Shape = shape("an http or https URL without the bucket", |text, it| {
-    let (url, bucket) = (base_url(text)?, it.object_storage.bucket.as_str());
-    let is_in_host = url.domain().and_then(|host| host.strip_prefix(bucket));
-    let is_in_host = is_in_host.is_some_and(|rest| rest.starts_with(".s3."));
-    // Azure's emulator has the account's name as its path.
-    let is_account = it.object_storage.backend == Backend::AzureBlob && url.port().is_some();
-    let is_in_path = path(&url).strip_prefix('/') == Some(bucket) && !is_account;
-    unusable("names the bucket, which the client adds a second time")
-        .given(&[OPENGENI_OBJECT_STORAGE_BUCKET])
-        .when(is_in_host || is_in_path)
-});
+pub(crate) const STORE_URL: Shape =
+    shape("an http or https URL without the bucket", |text, settings| {
+        let (url, bucket) = (base_url(text)?, settings.object_storage.bucket.as_str());
+        let is_in_host = url.domain().and_then(|host| host.strip_prefix(bucket));
+        let is_in_host = is_in_host.is_some_and(|rest| rest.starts_with(".s3."));
+        // Azure's emulator has the account's name as its path.
+        let is_account =
+            settings.object_storage.backend == Backend::AzureBlob && url.port().is_some();
+        let is_in_path = path(&url).strip_prefix('/') == Some(bucket) && !is_account;
+        unusable("names the bucket, which the client adds a second time")
+            .given(&[OPENGENI_OBJECT_STORAGE_BUCKET])
+            .when(is_in_host || is_in_path)
+    });
 
 pub(crate) const S3_KEY_ID: Shape = shape("a key's id", |text, settings| {
-    (NAME.judge)(text, settings)?;
+    NAME.judge(text, settings)?;
     needs(&[OPENGENI_OBJECT_STORAGE_ENDPOINT], "is not set, so uploads are off despite the S3 key")
         .given(&[OPENGENI_OBJECT_STORAGE_BACKEND])
         .hint("set it or, for Amazon's own S3, set OPENGENI_OBJECT_STORAGE_BACKEND=aws-s3")
@@ -57,8 +59,8 @@ pub(crate) const S3_KEY_ID: Shape = shape("a key's id", |text, settings| {
 });
 
 pub(crate) const AZURE_CONNECTION: Shape =
-    shape("the connection string of an access key", |_, it| {
-        let has = |key| it.object_storage.azure_connection(key).is_some();
+    shape("the connection string of an access key", |_, settings| {
+        let has = |key| settings.object_storage.azure_connection(key).is_some();
         unusable("has no AccountName and AccountKey, so the API throws as it starts")
             .when(!has("AccountName") || !has("AccountKey"))?;
         unusable("lacks its protocol or its endpoint, so the API throws as it starts")

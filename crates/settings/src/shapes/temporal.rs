@@ -7,17 +7,20 @@ use super::{NAME, Shape, Verdict, fault, shape, starts_with_bearer, unusable};
 use crate::names::*;
 use crate::{Temporal, TlsMaterial, codes};
 
-pub(crate) const FRONTEND: Shape = shape("a host and port, such as `temporal:7233`", |_, it| {
-    fault(&codes::TEMPORAL_ADDRESS, "is not a plain `host` or `host:port`")
-        .when(Temporal::split_address(&it.temporal.host).is_none())?;
-    fault(&codes::TEMPORAL_CREDENTIALS, "or a client certificate is needed for Temporal Cloud")
-        .wanting(&[OPENGENI_TEMPORAL_API_KEY])
-        .given(&[OPENGENI_TEMPORAL_TLS_CLIENT_CERTIFICATE_BASE64])
-        .when(it.temporal.tls_client_certificate.is_none() && is_cloud(&it.temporal))
-});
+pub(crate) const FRONTEND: Shape =
+    shape("a host and port, such as `temporal:7233`", |_, settings| {
+        fault(&codes::TEMPORAL_ADDRESS, "is not a plain `host` or `host:port`")
+            .when(Temporal::split_address(&settings.temporal.host).is_none())?;
+        fault(&codes::TEMPORAL_CREDENTIALS, "or a client certificate is needed for Temporal Cloud")
+            .wanting(&[OPENGENI_TEMPORAL_API_KEY])
+            .given(&[OPENGENI_TEMPORAL_TLS_CLIENT_CERTIFICATE_BASE64])
+            .when(
+                settings.temporal.tls_client_certificate.is_none() && is_cloud(&settings.temporal),
+            )
+    });
 
 pub(crate) const NAMESPACE: Shape = shape(NAME.takes, |text, settings| {
-    (NAME.judge)(text, settings)?;
+    NAME.judge(text, settings)?;
     unusable("lacks the account's id, without which Temporal Cloud finds no namespace")
         .given(&[OPENGENI_TEMPORAL_HOST])
         .hint("write it as in agents.a1b2c")
@@ -36,11 +39,13 @@ pub(crate) const TEMPORAL_KEY: Shape = shape("a key alone, without `Bearer`", |t
         .when(!Temporal::can_send(key))
 });
 
-pub(crate) const ROOT_CA: Shape =
-    shape("a PEM file in base64", |_, it| certificate(it.temporal.tls_root_ca.as_ref()));
+pub(crate) const ROOT_CA: Shape = shape("a PEM file in base64", |_, settings| {
+    certificate(settings.temporal.tls_root_ca.as_ref())
+});
 
-pub(crate) const CLIENT_CERTIFICATE: Shape =
-    shape(ROOT_CA.takes, |_, it| certificate(it.temporal.tls_client_certificate.as_ref()));
+pub(crate) const CLIENT_CERTIFICATE: Shape = shape(ROOT_CA.takes, |_, settings| {
+    certificate(settings.temporal.tls_client_certificate.as_ref())
+});
 
 pub(crate) const CLIENT_KEY: Shape = shape(ROOT_CA.takes, |_, settings| {
     let file = settings.temporal.tls_client_key.as_ref();

@@ -1,22 +1,16 @@
-//! Names, paths, secrets and vendors' keys.
+//! Names, images and paths.
 
 use opengeni_input::js;
 
-use super::{Shape, Verdict, fault, needs, shape, unusable};
+use super::{Shape, shape, unusable};
+use crate::EmbeddingProvider;
 use crate::names::*;
-use crate::{EmbeddingProvider, Settings, codes};
-
-const SHORTEST_SECRET: usize = 16;
 
 /// The mark of a setting that nothing can refuse, or whose user trims it and asks no more.
 pub(crate) const ANY: Shape = shape("any text", |_, _| Ok(()));
 
 /// The catalog judges these against its models.
 pub(crate) const MODEL_ID: Shape = Shape { takes: "a model's id", ..ANY };
-
-/// Loading has already decoded it.
-pub(crate) const AES_KEY: Shape =
-    Shape { takes: "32 bytes in base64", generator: Some("openssl rand -base64 32"), ..ANY };
 
 pub(crate) const NAME: Shape = shape("a name, with no whitespace around it", |text, _| {
     unusable("starts or ends with whitespace, so nothing by that name is found")
@@ -60,151 +54,22 @@ pub(crate) const SENDER: Shape = shape("a sender, such as `Ops <ops@north.exampl
         .when(!address.contains('@') || address.contains([' ', '<', '>']))
 });
 
-pub(crate) const SECRET: Shape = shape("text with no whitespace around it", |text, _| {
-    fault(&codes::PADDED_SECRET, "starts or ends with whitespace or a line end")
-        .when(js::trim(text) != text)
-});
-
-/// A secret that the operator makes up, and that is trimmed before use.
-pub(crate) const TRIMMED_SIGNING_SECRET: Shape = made_up(|text, settings| {
-    fault(&codes::SHORT_SECRET, "is short enough to guess")
-        .given(&[OPENGENI_ENVIRONMENT])
-        .when(text.len() < SHORTEST_SECRET && settings.service.is_deployed())
-});
-
-pub(crate) const SIGNING_SECRET: Shape = made_up(|text, settings| {
-    (SECRET.judge)(text, settings)?;
-    (TRIMMED_SIGNING_SECRET.judge)(text, settings)
-});
-
-pub(crate) const ACCESS_KEY: Shape = made_up(|text, settings| {
-    (SIGNING_SECRET.judge)(text, settings)?;
-    fits_in_a_header(text)
-});
-
-const fn made_up(judge: fn(&str, &Settings) -> Verdict) -> Shape {
-    let takes = "16 or more random characters";
-    Shape { takes, generator: Some("openssl rand -hex 32"), judge }
-}
-
-pub(crate) const TOKEN: Shape =
-    shape("a key or token alone, without `Bearer`", |text, settings| {
-        (SECRET.judge)(text, settings)?;
-        unusable("starts with `Bearer`, which is no part of the key, so every call is refused")
-            .when(starts_with_bearer(text))?;
-        fits_in_a_header(text)
+pub(crate) const EMBEDDING_SIZE: Shape =
+    shape("3072, the size of the database's column", |_, settings| {
+        unusable("is not the size of the database's column, so no document can be indexed")
+            .when(settings.documents.embedding_dimensions.get() != 3072)
     });
 
-pub(super) fn starts_with_bearer(text: &str) -> bool {
-    text.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("bearer "))
-}
-
-fn fits_in_a_header(text: &str) -> Verdict {
-    unusable("has a character that cannot go in a header, so every call fails")
-        .when(text.contains(|c| matches!(c, '\0' | '\r' | '\n' | '\u{100}'..)))
-}
-
-pub(crate) const HEADERS: Shape = shape("headers, such as `x-team=ops,x-key=k1`", |text, _| {
-    for header in text.split(',').filter(|it| !js::is_blank(it)) {
-        let (name, value) = header.split_once('=').unwrap_or((header, ""));
-        unusable("has an entry that is not `name=value`, so no trace is accepted")
-            .when(!header.contains('=') || !is_header_name(js::trim(name)))?;
-        unusable("has `%20` after a scheme, which OpenGeni does not decode")
-            .hint("write a plain space")
-            .when(["Basic%20", "Bearer%20"].iter().any(|it| js::trim(value).starts_with(it)))?;
-        fits_in_a_header(js::trim(value))?;
-    }
-    Ok(())
-});
-
-pub(crate) fn is_header_name(name: &str) -> bool {
-    is_made_of(name, "!#$%&'*+-.^_`|~")
-}
+pub(crate) const EMBEDDING_MODEL: Shape =
+    shape("a model that gives 3072 numbers", |text, settings| {
+        let is_small = matches!(text, "text-embedding-3-small" | "text-embedding-ada-002");
+        unusable("gives shorter vectors than the database takes, so no document can be indexed")
+            .given(&[OPENGENI_DOCUMENT_EMBEDDING_PROVIDER])
+            .when(is_small && settings.documents.embedding_provider == EmbeddingProvider::OpenAi)?;
+        NAME.judge(text, settings)
+    });
 
 /// Whether `text` is one or more letters, digits and `others`.
 pub(super) fn is_made_of(text: &str, others: &str) -> bool {
     !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || others.contains(c))
 }
-
-/// A vendor's credential, unless its prefix shows it to be one of that vendor's `others`.
-/// A missing prefix proves nothing, as mocks and proxies take any text.
-fn none_of(others: &[&str], text: &str, settings: &Settings) -> Verdict {
-    unusable("has the prefix of another of the vendor's keys or ids, so it is refused")
-        .when(others.iter().any(|prefix| text.starts_with(prefix)))?;
-    (TOKEN.judge)(text, settings)
-}
-
-pub(crate) const STRIPE_KEY: Shape = shape("a key that starts with `sk_` or `rk_`", |text, it| {
-    none_of(&["pk_", "whsec_"], text, it)
-});
-
-pub(crate) const STRIPE_WEBHOOK: Shape = shape("a secret that starts with `whsec_`", |text, it| {
-    none_of(&["sk_", "rk_", "pk_", "we_"], text, it)
-});
-
-pub(crate) const STRIPE_PRODUCT: Shape =
-    shape("a product's id, such as `prod_N4x1`", |text, it| none_of(&["price_"], text, it));
-
-pub(crate) const MODAL_ID: Shape =
-    shape("an id that starts with `ak-`", |text, it| none_of(&["as-", "wk-"], text, it));
-
-pub(crate) const MODAL_SECRET: Shape =
-    shape("a secret that starts with `as-`", |text, it| none_of(&["ak-", "ws-"], text, it));
-
-pub(crate) const SLACK_SECRET: Shape =
-    shape("the app's secret, not a token", |text, it| none_of(&["xox", "xapp-"], text, it));
-
-pub(crate) const POSTHOG_KEY: Shape = shape("a key that starts with `phc_`", |text, settings| {
-    none_of(&["phx_"], text, settings)?;
-    needs(&[OPENGENI_ANALYTICS_POSTHOG_HOST], "is not set, so PostHog's key is ignored")
-        .given(&[OPENGENI_ANALYTICS_ENABLED])
-        .when(settings.analytics.enabled)
-});
-
-pub(crate) const GITHUB_APP_ID: Shape = shape("the app's number, such as `12345`", |text, _| {
-    // GitHub also takes the client id as a token's issuer.
-    let text = js::trim(text);
-    unusable("is not a number, so GitHub refuses the app's tokens")
-        .when(text.parse::<u64>().is_err() && !text.starts_with("Iv"))?;
-    let wanted = &[
-        OPENGENI_GITHUB_CLIENT_ID,
-        OPENGENI_GITHUB_CLIENT_SECRET,
-        OPENGENI_GITHUB_APP_SLUG,
-        OPENGENI_GITHUB_APP_PRIVATE_KEY,
-    ];
-    Err(needs(wanted, "is not set, so the GitHub App counts as not configured"))
-});
-
-pub(crate) const GITHUB_SLUG: Shape =
-    shape("the end of the app's URL, such as `north`", |text, _| {
-        unusable("is not a slug, so the link that installs the app is not found")
-            .when(!is_made_of(js::trim(text), "._-"))
-    });
-
-pub(crate) const RSA_KEY: Shape = shape(r"a PEM file, whose line ends may be `\n`", |text, _| {
-    let key = js::trim(text).replace(r"\n", "\n");
-    let is_whole = if let Some(rest) = key.strip_prefix("-----BEGIN RSA PRIVATE KEY-----") {
-        // OpenSSL reads this kind, line by line.
-        rest.starts_with(['\r', '\n']) && rest.contains("\n-----END RSA PRIVATE KEY-----")
-    } else if let Some(rest) = key.strip_prefix("-----BEGIN PRIVATE KEY-----") {
-        !rest.is_empty()
-    } else {
-        return Err(unusable("is not a private key in PEM, so no repository can be reached"));
-    };
-    unusable("is cut short or has lost its line ends, so no repository can be reached")
-        .when(!is_whole || key.contains('\\'))
-});
-
-pub(crate) const EMBEDDING_SIZE: Shape =
-    shape("3072, the size of the database's column", |_, it| {
-        unusable("is not the size of the database's column, so no document can be indexed")
-            .when(it.documents.embedding_dimensions.get() != 3072)
-    });
-
-pub(crate) const EMBEDDING_MODEL: Shape = shape("a model that gives 3072 numbers", |text, it| {
-    let is_small = matches!(text, "text-embedding-3-small" | "text-embedding-ada-002");
-    unusable("gives shorter vectors than the database takes, so no document can be indexed")
-        .given(&[OPENGENI_DOCUMENT_EMBEDDING_PROVIDER])
-        .when(is_small && it.documents.embedding_provider == EmbeddingProvider::OpenAi)?;
-    (NAME.judge)(text, it)
-});

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 
 use opengeni_contracts::ProductAccessMode;
-use opengeni_input::{Diagnostic, Env, js};
+use opengeni_input::{Diagnostic, Env, UrlText, js};
 use url::{Host, Url};
 
 use super::{Fault, Shape, Verdict, fault, shape, unusable};
@@ -34,24 +34,26 @@ pub(crate) const HOSTS: Shape = shape("hosts, such as `north.example,*.eu.exampl
 });
 
 pub(crate) const COOKIE_DOMAIN: Shape =
-    shape("a domain that the public address is in", |text, it| {
+    shape("a domain that the public address is in", |text, settings| {
         let domain = js::trim(text).trim_start_matches('.').to_ascii_lowercase();
         unusable("is not a domain alone, so browsers drop the session cookie")
             .hint("write it as in .north.example")
-            .when((HOST.judge)(&domain, it).is_err())?;
-        let Some(public) = it.service.public_base_url.as_ref().and_then(|url| url.parse()) else {
+            .when(HOST.judge(&domain, settings).is_err())?;
+        let Some(public) = settings.service.public_base_url.as_ref().and_then(UrlText::parse)
+        else {
             return Ok(());
         };
         let is_covered =
             format!(".{}", public.host_str().unwrap_or_default()).ends_with(&format!(".{domain}"));
         unusable("does not cover the public address, so browsers drop the session cookie")
             .given(&[OPENGENI_PUBLIC_BASE_URL, OPENGENI_BETTER_AUTH_ALLOWED_HOSTS])
-            .when(!is_covered && !it.accounts.allowed_hosts.contains(&domain))
+            .when(!is_covered && !settings.accounts.allowed_hosts.contains(&domain))
     });
 
 /// Better Auth compares each entry with a request's origin as text, or as a wildcard pattern.
 pub(crate) const ORIGINS: Shape =
-    shape("origins, such as `https://app.north.example`", |text, it| {
+    shape("origins, such as `https://app.north.example`", |text, settings| {
+        let public = settings.service.public_origin();
         let can_match = |entry: &str| {
             let (scheme, rest) = entry.split_once("://").unwrap_or(("", entry));
             if entry.contains(['*', '?']) {
@@ -59,7 +61,7 @@ pub(crate) const ORIGINS: Shape =
             }
             match js::url(entry).filter(is_web).map(|url| url.origin().ascii_serialization()) {
                 // The public origin is trusted in any case.
-                Some(origin) => origin == entry || Some(origin) == it.service.public_origin(),
+                Some(origin) => origin == entry || Some(origin) == public,
                 // A mobile app has a scheme of its own.
                 None => !scheme.is_empty() && !scheme.contains("http"),
             }
@@ -105,15 +107,10 @@ pub(crate) const RELEASES_URL: Shape = shape("a base URL, without /download", |t
 pub(crate) const KERNEL_URL: Shape =
     shape("a base URL, without /browsers", |text, _| adding(&["/browsers"], &base_url(text)?));
 
-pub(crate) const MCP_URL: Shape = shape("an http or https URL", |text, _| {
-    web_url(text)?;
-    unusable("has a `$` before {workspaceId}, which stays in the address")
-        .hint("remove the `$`")
-        .when(text.contains("${workspaceId}"))
-});
+pub(crate) const WEB_URL: Shape = shape("an http or https URL", |text, _| web_url(text).map(drop));
 
-pub(crate) const SANDBOX_MCP_URL: Shape = shape(MCP_URL.takes, |text, settings| {
-    (MCP_URL.judge)(text, settings)?;
+pub(crate) const SANDBOX_MCP_URL: Shape = shape(WEB_URL.takes, |text, settings| {
+    web_url(text)?;
     let fails = |id| settings.sandbox_environment(&Env::default(), Some(&id)).is_err();
     wrong_path("does not end in /mcp, so no sandbox can be given Codemode's address")
         .hint("end it in /v1/workspaces/{workspaceId}/mcp")
@@ -132,8 +129,8 @@ pub(crate) const OPENAI_BASE: Shape = shape(API_BASE.takes, |text, settings| {
 });
 
 pub(crate) const AZURE_BASE: Shape =
-    shape("a URL that ends in /openai/v1, or a deployment's", |text, it| {
-        let is_used = it.models.provider == BuiltInProvider::Azure;
+    shape("a URL that ends in /openai/v1, or a deployment's", |text, settings| {
+        let is_used = settings.models.provider == BuiltInProvider::Azure;
         let Some(url) = js::url(js::trim(text)).filter(|_| is_used) else { return Ok(()) };
         api_base(&url)?;
         wrong_path("is not set, although the base URL is that of a deployment")
@@ -148,8 +145,9 @@ pub(crate) const AZURE_RESOURCE: Shape =
         azure_resource(&base_url(text)?)
     });
 
-pub(crate) const AZURE_ENDPOINT: Shape = shape(AZURE_RESOURCE.takes, |text, it| {
-    let is_used = it.models.provider == BuiltInProvider::Azure && it.azure.base_url.is_none();
+pub(crate) const AZURE_ENDPOINT: Shape = shape(AZURE_RESOURCE.takes, |text, settings| {
+    let is_used =
+        settings.models.provider == BuiltInProvider::Azure && settings.azure.base_url.is_none();
     js::url(js::trim(text)).filter(|_| is_used).map_or(Ok(()), |url| azure_resource(&url))
 });
 

@@ -31,10 +31,8 @@ pub(super) fn check(settings: &Settings, report: &mut Report) {
                 .given([OPENGENI_BILLING_MODE]),
         );
     }
-    if service.has_public_address() {
-        check_access(settings, OPENGENI_PUBLIC_BASE_URL, report);
-    } else if service.is_deployed() {
-        check_access(settings, OPENGENI_ENVIRONMENT, report);
+    if settings.is_exposed {
+        check_access(settings, report);
     }
     let is_default = database.url.expose() == Database::OPENGENI_DATABASE_URL.default(*release);
     if is_default && service.is_deployed() {
@@ -46,8 +44,7 @@ pub(super) fn check(settings: &Settings, report: &mut Report) {
     }
 }
 
-/// `sign` is the variable which shows that others can reach the API.
-fn check_access(Settings { access, service, .. }: &Settings, sign: &str, report: &mut Report) {
+fn check_access(Settings { access, service, .. }: &Settings, report: &mut Report) {
     let (other_way, cause) = match access.mode {
         _ if access.auth_required => return,
         ProductAccessMode::Local => (OPENGENI_PRODUCT_ACCESS_MODE, "the access mode is local"),
@@ -60,6 +57,8 @@ fn check_access(Settings { access, service, .. }: &Settings, sign: &str, report:
         ProductAccessMode::Configured | ProductAccessMode::Managed => return,
     };
     let predicate = format!("is off and {cause}, so the API is open to anyone");
+    let sign =
+        if service.has_public_address() { OPENGENI_PUBLIC_BASE_URL } else { OPENGENI_ENVIRONMENT };
     let wanted = [OPENGENI_AUTH_REQUIRED, other_way];
     report
         .push_if_readable(Diagnostic::unmet(&codes::OPEN_ACCESS, wanted, predicate).given([sign]));
@@ -76,7 +75,7 @@ impl Service {
             && !self.environment.split(|c: char| !c.is_ascii_alphabetic()).any(is_development)
     }
 
-    pub(super) fn has_public_address(&self) -> bool {
+    pub(crate) fn has_public_address(&self) -> bool {
         self.public_base_url.as_ref().is_some_and(is_public)
     }
 }

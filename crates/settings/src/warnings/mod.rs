@@ -10,6 +10,7 @@ use std::cell::LazyCell;
 use opengeni_input::text::near_miss;
 use opengeni_input::{Env, Report, Set, js};
 
+pub(crate) use self::values::{has_reference, unexpanded};
 use crate::names::*;
 use crate::{ComponentVariable, Settings, Variable, other_release};
 
@@ -45,7 +46,9 @@ pub(crate) fn check(settings: &Settings, env: &Env, own: &[&str], report: &mut R
     for name in unread {
         spelling::check(name, report);
     }
-    placeholders::check_documents(settings, report);
+    if settings.is_exposed {
+        placeholders::check_documents(settings, report);
+    }
     deployment::check(settings, report);
 }
 

@@ -1,4 +1,4 @@
-//! Secrets that are still the text of an example, where others can reach the deployment.
+//! Secrets that are still the text of an example.
 
 use opengeni_input::text::may_name_a_credential;
 use opengeni_input::{Diagnostic, Report, Secret, js};
@@ -9,34 +9,30 @@ use crate::names::*;
 use crate::{Settings, Variable};
 
 /// The finding for a setting's text, about no variable yet.
-pub(super) fn in_setting(
-    variable: &Variable,
-    text: &str,
-    settings: &Settings,
-) -> Option<Diagnostic> {
+pub(super) fn in_setting(variable: &Variable, text: &str) -> Option<Diagnostic> {
     let url = text.contains('@').then(|| Url::parse(text).ok()).flatten();
-    if url.is_some_and(|url| url.password().is_some_and(|it| matters(it, settings))) {
+    if url.is_some_and(|url| url.password().is_some_and(is_placeholder)) {
         return Some(Diagnostic::new(&PLACEHOLDER_SECRET, [], "has a placeholder as its password"));
     }
     if !variable.is_secret {
         return None;
     }
-    let warning = in_secret(text, settings)?;
+    let warning = in_secret(text)?;
     Some(match variable.generator() {
         Some(command) => warning.with_hint(format!("replace it with the output of `{command}`")),
         None => warning,
     })
 }
 
-pub(super) fn in_secret(text: &str, settings: &Settings) -> Option<Diagnostic> {
-    matters(text, settings)
+pub(super) fn in_secret(text: &str) -> Option<Diagnostic> {
+    is_placeholder(text)
         .then(|| Diagnostic::new(&PLACEHOLDER_SECRET, [], "is a placeholder, not a real secret"))
 }
 
 /// Reports those that stand inside a variable's JSON.
 pub(super) fn check_documents(settings: &Settings, report: &mut Report) {
     let Settings { mcp, integrations, .. } = settings;
-    let is_one = |secret: &Secret| matters(secret.expose(), settings);
+    let is_one = |secret: &Secret| is_placeholder(secret.expose());
     let warning = |variable, predicate| Diagnostic::new(&PLACEHOLDER_SECRET, [variable], predicate);
     for server in &mcp.servers {
         // Any other header may well be `example`.
@@ -53,10 +49,6 @@ pub(super) fn check_documents(settings: &Settings, report: &mut Report) {
     if integrations.social_oauth_clients.values().flat_map(|it| &it.client_secret).any(is_one) {
         report.push_if_readable(warning(OPENGENI_SOCIAL_OAUTH_CLIENTS_JSON, predicate));
     }
-}
-
-fn matters(text: &str, Settings { service, .. }: &Settings) -> bool {
-    is_placeholder(text) && (service.is_deployed() || service.has_public_address())
 }
 
 fn is_placeholder(text: &str) -> bool {

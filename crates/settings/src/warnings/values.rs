@@ -1,5 +1,6 @@
 //! Values that a shell, a template or an editor damaged on their way into the environment.
 
+use opengeni_input::text::is_identifier;
 use opengeni_input::{Diagnostic, Env, Report, js};
 
 use super::placeholders;
@@ -23,12 +24,14 @@ pub(super) fn check_setting(
             format!("is {} KiB, and Linux allows one variable 128", text.len().div_ceil(1024));
         report.push(Diagnostic::new(&codes::OVER_LINUX_LIMIT, [name], predicate));
     }
+    let is_prose = name == OPENGENI_AGENT_INSTRUCTIONS_TEMPLATE;
     let damage = match variable.kind {
         // Its decoder skips quotes and whitespace alike, and stops at the first `=`.
         _ if name == OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY => swallowed(variable.name, text),
         Kind::Text | Kind::List | Kind::Url => swallowed(variable.name, text)
             .or_else(|| damaged(text))
-            .or_else(|| placeholders::in_setting(variable, text, settings)),
+            .or_else(|| (has_reference(text) && !is_prose).then(unexpanded))
+            .or_else(|| settings.is_exposed.then(|| placeholders::in_setting(variable, text))?),
         Kind::Json => has_template_gap(text).then(unfilled),
         Kind::Boolean | Kind::Integer | Kind::Port | Kind::Ratio | Kind::Keyword(_) => None,
     };
@@ -45,7 +48,7 @@ impl Settings {
         let swallowed = Swallowed::find(key).map(|it| it.finding(&codes::SWALLOWED_ASSIGNMENT));
         swallowed
             .or_else(|| damaged(key))
-            .or_else(|| placeholders::in_secret(key, self))
+            .or_else(|| self.is_exposed.then(|| placeholders::in_secret(key))?)
             .or_else(|| shapes::TOKEN.fault(key, self))
     }
 }
@@ -95,4 +98,20 @@ fn has_template_gap(text: &str) -> bool {
 
 fn unfilled() -> Diagnostic {
     Diagnostic::new(&codes::UNFILLED_VALUE, [], "holds what a template prints for a missing value")
+}
+
+/// Whether `text` has a `${NAME}` in it, or an editor's `${env:NAME}`, or ends in the word `$A_NAME`.
+pub(crate) fn has_reference(text: &str) -> bool {
+    let mut insides = text.split("${").skip(1).filter_map(|rest| rest.split_once('}'));
+    let last = text.rsplit(' ').next().and_then(|word| word.strip_prefix('$'));
+    let is_in_capitals = |name: &str| name.bytes().all(|b| b.is_ascii_uppercase() || b == b'_');
+    insides.any(|(name, _)| is_identifier(name.trim_start_matches("env:")))
+        || last.is_some_and(|name| name.contains('_') && is_in_capitals(name))
+}
+
+pub(crate) fn unexpanded() -> Diagnostic {
+    Diagnostic::new(&codes::UNFILLED_VALUE, [], "has a `$` reference that nothing has expanded")
+        .with_hint(
+            "write the value itself; OpenGeni, Kubernetes and docker expand no such reference",
+        )
 }

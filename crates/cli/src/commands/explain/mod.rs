@@ -4,7 +4,7 @@ use anyhow::bail;
 use opengeni_config::Release;
 use opengeni_config::input::Code;
 use opengeni_config::input::text::{near_miss, quote};
-use opengeni_config::settings::Variable;
+use opengeni_config::settings::{ComponentVariable, Variable};
 use serde_json::{Value, json};
 
 use crate::codes;
@@ -39,6 +39,8 @@ pub(crate) fn run(
         explain_code(code, out)?;
     } else if let Some(variable) = spellings.iter().find_map(|name| Variable::named(name)) {
         explain_variable(variable, release, out)?;
+    } else if let Some(variable) = spellings.iter().find_map(|it| ComponentVariable::named(it)) {
+        explain_component_variable(variable, out)?;
     } else {
         let known = || {
             Variable::all().map(|variable| variable.name).chain(codes::all().map(|code| code.name))
@@ -84,6 +86,7 @@ fn explain_variable(
             "default": default,
             "fallbacks": variable.fallbacks,
             "secret": variable.is_secret,
+            "strands": variable.strands(),
         });
         if let Some(example) = example {
             answer["example"] = serde_json::from_str(example)?;
@@ -106,10 +109,36 @@ fn explain_variable(
         (!variable.fallbacks.is_empty()).then(|| ("falls back on", list(variable.fallbacks))),
     );
     out.fields(variable.is_secret.then(|| ("secret", "yes".to_owned())));
+    if let Some(reason) = variable.strands() {
+        say!(out);
+        out.wrapped("", 0, &format!("If a rollout moves it, {reason}."));
+    }
     if let Some(example) = example {
         say!(out, "\nFor example, in an env file that bash or Bun reads:\n");
         say!(out, "{}='{example}'\n", variable.name);
         say!(out, "For kubectl or docker, write it on one line, without the single quotes.");
     }
+    Ok(())
+}
+
+fn explain_component_variable(
+    variable: ComponentVariable,
+    out: &mut Output,
+) -> serde_json::Result<()> {
+    let description = "A part of OpenGeni reads it for itself, outside the settings.";
+    let (since, takes) = (variable.since.as_str(), variable.takes());
+    if out.is_json() {
+        return out.json(&json!({
+            "variable": variable.name,
+            "description": description,
+            "release": since,
+            "takes": takes,
+        }));
+    }
+    out.heading(variable.name);
+    out.wrapped("", 0, description);
+    say!(out);
+    out.fields([("read since", since.to_owned())]);
+    out.fields(takes.map(|takes| ("takes", takes)));
     Ok(())
 }
