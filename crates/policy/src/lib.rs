@@ -18,8 +18,8 @@ pub use call::{
 };
 pub use error::{Drift, PolicyError};
 pub use opengeni_catalog::{
-    ApiBase, Catalog, Connection, ContextLimits, DefinitionField, Model, Provider, ProviderKind,
-    ProviderRequest, Report, RequestError, Secret, Tariff,
+    ApiBase, ApiError, Capabilities, Catalog, Connection, ContextLimits, DefinitionField, Model,
+    Provider, ProviderKind, ProviderRequest, Report, RequestError, Secret, Tariff, UrlText,
 };
 pub use opengeni_contracts::{
     DefinitionVersion, Id, Latency, LatencyChoice, MalformedPolicy, ModelSource, OtherRelease,
@@ -27,7 +27,7 @@ pub use opengeni_contracts::{
 };
 pub use opengeni_input::{Diagnostic, Keyword, UnknownKeyword};
 pub use opengeni_pricing::{
-    Cost, CostError, MalformedUsage, Micros, Reply, TokenCounts, Tokens, Usage,
+    Cost, CostError, MalformedUsage, Micros, Reply, Schedule, TokenCounts, Tokens, Usage,
 };
 pub use opengeni_settings::{Env, Models};
 pub use resolve::{Request, resolve};

@@ -119,6 +119,25 @@ fn events_are_read_as_javascript_reads_them() {
 }
 
 #[test]
+fn no_spelling_hides_an_event_that_matters() {
+    let (first, failed) = (r#"{"id": "c1"}"#, (0, Some(CallError::Provider)));
+    let run = |model, events: &[&str]| result(stream(meter(Release::NEWEST, model).call(), events));
+    for error in [r#"{"error" : "x"}"#, r#"{"err\u006Fr":1}"#, r#"{"a":{"error":null},"error":{}}"#]
+    {
+        assert_eq!(run(CHAT, &[first, error]), failed, "{error}");
+        assert_eq!(run(RESPONSES, &[error]), failed, "{error}");
+    }
+    for usage in ["{\"usage\"\n:{\"prompt_tokens\":7}}", r#"{"us\u0061ge":{"prompt_tokens":7}}"#] {
+        assert_eq!(run(CHAT, &[first, usage]), (7, None), "{usage}");
+    }
+    let unknown =
+        r#"{"choices":[{"index":1,"finish_reason":null},{"index":0,"finish_reason":"unknown"}]}"#;
+    assert_eq!(run(CHAT, &[first, unknown]), (0, Some(CallError::UnknownFinish)));
+    assert_eq!(run(CHAT, &[first, r#"{"choices": [{"del"#]), (0, Some(CallError::NotJson)));
+    assert_eq!(run(RESPONSES, &[&completed(None).replace('.', "\\u002e")]), (93_750, None));
+}
+
+#[test]
 fn a_broken_connection_keeps_only_a_response_that_had_arrived() {
     let interrupted = |release, model, event: &str| {
         let mut meter = meter(release, model);

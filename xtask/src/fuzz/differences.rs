@@ -158,7 +158,7 @@ fn in_stream(case: &Case, call: &Value, ours: &Value, theirs: &Value) -> Option<
         Some(reply) => Reply::from_value(reply).is_err(),
         None => events.iter().any(has_a_fraction),
     };
-    let is_by_place = |answer: &Value| answer.to_string().contains("d1:");
+    let is_by_place = |answer: &Value| answer.to_string().contains("d1:response-");
     let loses_usage = case.env.get(Release::VARIABLE).is_none_or(|release| release == "0.6.9")
         && events.iter().any(|chunk| chunk["usage"].is_object())
         && events.last().is_some_and(|chunk| !chunk["usage"].is_object());

@@ -1,7 +1,6 @@
 //! What one event, or a whole reply, says about how its call is going.
 //!
-//! Every event of a stream comes through here, so reading one allocates nothing. That is why this
-//! uses jiter: serde_json allocates to skip a nested value.
+//! Reading one must not allocate. That is why this uses jiter: serde_json allocates to skip a nested value.
 
 use jiter::{Jiter, JiterResult};
 use opengeni_input::js;

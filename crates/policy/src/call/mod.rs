@@ -2,6 +2,7 @@
 
 mod error;
 mod event;
+mod filter;
 mod items;
 mod json;
 mod outcome;
@@ -149,7 +150,8 @@ impl Call<'_> {
     /// Takes the `data` of the stream's next event, `[DONE]` included. It cannot fail: what an event
     /// means for the turn is in the [`Outcome`].
     ///
-    /// An event without usage allocates nothing, and no event is kept.
+    /// An event without usage allocates nothing, and no event is kept. One that only adds to the
+    /// output is not parsed, so a fault inside it is for the caller to find.
     pub fn push(&mut self, data: &str) {
         self.stream.push(data);
     }

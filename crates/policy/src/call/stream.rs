@@ -5,6 +5,7 @@ use opengeni_pricing::{Reply, StreamUsage};
 
 use super::CallError;
 use super::event::{Event, Kind, Output, Reader, Status};
+use super::filter::is_only_output;
 use super::items::FinishedItems;
 use crate::release::Worker;
 
@@ -72,6 +73,10 @@ impl Stream {
     }
 
     fn follow(&mut self, data: &str) -> Result<(), CallError> {
+        let lacks_id = self.api == WireApi::Chat && self.reader.first_id.is_empty();
+        if !lacks_id && is_only_output(data, self.api) {
+            return Ok(());
+        }
         let event = self.reader.read(data)?;
         if event.has_error {
             return Err(CallError::Provider);
