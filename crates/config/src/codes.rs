@@ -1,7 +1,6 @@
 //! The list of all kinds of finding.
 
 use opengeni_input::Code;
-pub use opengeni_settings::codes::*;
 
 /// Every code of every library crate.
 pub fn all() -> impl Iterator<Item = &'static Code> {
