@@ -17,7 +17,7 @@ opengeni_input::keywords! {
     /// use opengeni_contracts::Release;
     ///
     /// assert_eq!(Release::default().as_str(), "0.6.9");
-    /// assert_eq!("0.18.0".parse::<Release>()?.chart_version(), "0.23.12");
+    /// assert_eq!("0.18.0".parse::<Release>()?, Release::NEWEST);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     #[derive(Default)]
@@ -41,7 +41,8 @@ impl Release {
     pub fn from_env(env: &Env) -> Result<Self, Diagnostic> {
         let Some(text) = env.read(Self::VARIABLE)? else { return Ok(Self::default()) };
         Self::from_word(js::trim(text)).map_err(|unknown| {
-            Diagnostic::new(&INVALID_VALUE, [Self::VARIABLE], unknown.to_string())
+            let hint = format!("write it as in {}={}", Self::VARIABLE, Self::default());
+            Diagnostic::new(&INVALID_VALUE, [Self::VARIABLE], unknown.to_string()).with_hint(hint)
         })
     }
 
@@ -71,14 +72,6 @@ impl Release {
         format!(
             "if the deployment runs {self}, set {variable}={self} or pass --release {self} to the command"
         )
-    }
-
-    /// The version of the Helm chart that ships it.
-    pub const fn chart_version(self) -> &'static str {
-        match self {
-            Self::V0_6_9 => "0.22.0",
-            Self::V0_18_0 => "0.23.12",
-        }
     }
 }
 
