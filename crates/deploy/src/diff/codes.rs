@@ -17,6 +17,7 @@ opengeni_config::input::codes! {
 
     /// The image or version of an API or a worker changes, and the new one is not known to give the
     /// models the same digests. Most versions of OpenGeni have other digests than either release.
+    /// It is also raised if nothing names the release, and a setting of a later one changes.
     UNKNOWN_UPGRADE = Error("unknown-upgrade", "let the accepted turns end first, and pass `--accept unknown-upgrade`");
 
     /// The old manifests run a worker and the new ones run none, so nothing in them would run the

@@ -45,31 +45,20 @@ impl Doubts {
 
     /// Something unseen may give `setting` to an API in another way than to its worker.
     pub(super) fn of_agreement(&mut self, setting: &Setting<'_>, pair: Pair<'_>) {
-        let ([api, worker], sources) = (pair.names(), all_names([setting].into_iter()));
+        let ([api, worker], sources) = (pair.names(), all_names([setting]));
         let cause = format!("may differ between {api} and {worker}, because of {sources}");
         self.add(&UNSEEN_CHANGE, cause, setting);
     }
 
-    /// The text of `setting` changes, and what that does to models depends on the `others`.
-    pub(super) fn of_unseen_models<'a>(
+    /// The text of `setting` changes, and what that breaks depends on the `others`.
+    pub(super) fn of_context<'a>(
         &mut self,
+        code: &'static Code,
         setting: &Setting<'_>,
-        others: impl Iterator<Item = &'a Setting<'a>>,
+        others: impl IntoIterator<Item = &'a Setting<'a>>,
     ) {
-        let cause =
-            format!("changes, which may break a model that depends on {}", all_names(others));
-        self.add(&UNSEEN_MODELS, cause, setting);
-    }
-
-    /// The text of `setting` changes, and the `others` decide whether that moves anything.
-    pub(super) fn of_unseen_context<'a>(
-        &mut self,
-        setting: &Setting<'_>,
-        others: impl Iterator<Item = &'a Setting<'a>>,
-    ) {
-        let cause =
-            format!("changes, which may leave data behind, depending on {}", all_names(others));
-        self.add(&UNSEEN_CHANGE, cause, setting);
+        let cause = format!("changes, and what that breaks depends on {}", all_names(others));
+        self.add(code, cause, setting);
     }
 
     fn add(&mut self, code: &'static Code, cause: String, setting: &Setting<'_>) {
@@ -101,8 +90,8 @@ impl Doubts {
     }
 }
 
-fn all_names<'a>(settings: impl Iterator<Item = &'a Setting<'a>>) -> String {
-    names(settings.flat_map(|it| [&it.from, &it.to]).flat_map(Lookup::sources))
+fn all_names<'a>(settings: impl IntoIterator<Item = &'a Setting<'a>>) -> String {
+    names(settings.into_iter().flat_map(|it| [&it.from, &it.to]).flat_map(Lookup::sources))
 }
 
 fn names<'a>(sources: impl Iterator<Item = &'a Unseen>) -> String {

@@ -21,33 +21,26 @@ pub struct Figure {
     pub new: Option<u64>,
 }
 
-/// What a figure measures. It serialises as its key in the registry.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
-pub enum Quantity {
-    /// Micros per million input tokens.
-    #[serde(rename = "inputMicrosPerMillionTokens")]
-    InputRate,
-    /// Micros per million cached input tokens.
-    #[serde(rename = "cachedInputMicrosPerMillionTokens")]
-    CachedInputRate,
-    /// Micros per million output tokens.
-    #[serde(rename = "outputMicrosPerMillionTokens")]
-    OutputRate,
-    /// The margin, in basis points.
-    #[serde(rename = "marginBps")]
-    Margin,
-    /// The context window, in tokens.
-    #[serde(rename = "contextWindowTokens")]
-    Window,
-    /// The part of the window that input may fill.
-    #[serde(rename = "effectiveContextWindowTokens")]
-    EffectiveWindow,
-    /// The size at which history is to be compacted.
-    #[serde(rename = "autoCompactTokenLimit")]
-    CompactionLimit,
-    /// How much of one tool's output the model is shown.
-    #[serde(rename = "toolOutputTruncationTokens")]
-    ToolOutput,
+opengeni_config::input::keywords! {
+    /// What a figure measures. It serialises as its key in the registry.
+    pub enum Quantity {
+        /// Micros per million input tokens.
+        InputRate = "inputMicrosPerMillionTokens",
+        /// Micros per million cached input tokens.
+        CachedInputRate = "cachedInputMicrosPerMillionTokens",
+        /// Micros per million output tokens.
+        OutputRate = "outputMicrosPerMillionTokens",
+        /// The margin, in basis points.
+        Margin = "marginBps",
+        /// The context window, in tokens.
+        Window = "contextWindowTokens",
+        /// The part of the window that input may fill.
+        EffectiveWindow = "effectiveContextWindowTokens",
+        /// The size at which history is to be compacted.
+        CompactionLimit = "autoCompactTokenLimit",
+        /// How much of one tool's output the model is shown.
+        ToolOutput = "toolOutputTruncationTokens",
+    }
 }
 
 /// Compares the rates that apply at each size of input at which either side has a tier.

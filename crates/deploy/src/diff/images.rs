@@ -1,14 +1,18 @@
-//! A change of the code that a workload runs.
+//! Doubts about which code a workload runs.
 
 use opengeni_config::Diagnostic;
 use opengeni_config::input::text::quote;
 
 use super::codes::UNKNOWN_UPGRADE;
+use super::comparison::{Comparison, Setting, vital_settings};
 use crate::environment::Pod;
 use crate::pairing::Pair;
 use crate::release::ReleaseChoice;
 use crate::version::{Range, Version};
 use crate::workload::Workload;
+
+const NAME_IT: &str =
+    "if you know each side's release, pass --release, or --old-release and --new-release";
 
 /// A doubt, unless the digests are known to stay, or to be those of each side's release.
 pub(super) fn check(pair: Pair<'_>) -> Option<Diagnostic> {
@@ -38,14 +42,29 @@ pub(super) fn check(pair: Pair<'_>) -> Option<Diagnostic> {
     let (Some(from), Some(to)) = (measured[0].or(named[0]), measured[1].or(named[1])) else {
         let doubt =
             Diagnostic::new(&UNKNOWN_UPGRADE, [], change + ", which may have other digests");
-        return Some(doubt.with_hint(
-            "if you know each side's release, pass --release, or --old-release and --new-release",
-        ));
+        return Some(doubt.with_hint(NAME_IT));
     };
     // Between the two releases themselves, comparing the models shows what breaks.
     let is_told =
         from == to || [from, to] == pair.both().map(|it| Range::of(it.config().release()));
     (!is_told).then(|| Diagnostic::new(&UNKNOWN_UPGRADE, [], change + ", which has other digests"))
+}
+
+/// While the release is only a guess, a setting that it does not read may be read all the same.
+pub(super) fn unread_changes(comparison: Comparison<'_>) -> Vec<Diagnostic> {
+    let workload = comparison.pair.to;
+    let release = workload.config().release();
+    if !matches!(workload.release_choice(), ReleaseChoice::NearestVersion | ReleaseChoice::Default)
+    {
+        return Vec::new();
+    }
+    let unread = vital_settings().filter(|it| !it.is_in(release)).map(|it| comparison.setting(it));
+    let changed = unread.filter(|it| (it.from.is_set() || it.to.is_set()) && !it.is_unchanged());
+    let doubt = |setting: Setting<'_>| {
+        let predicate = format!("changes, and only a later release than {release} reads it");
+        Diagnostic::new(&UNKNOWN_UPGRADE, [setting.variable.name], predicate).with_hint(NAME_IT)
+    };
+    changed.map(doubt).collect()
 }
 
 fn named_range(workload: &Workload) -> Option<Range> {

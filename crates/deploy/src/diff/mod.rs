@@ -142,6 +142,7 @@ impl Diff {
         doubts.extend(successions.iter().copied().filter_map(images::check));
 
         let replaced = Comparison::distinct(&successions, [old, new]);
+        doubts.extend(replaced.iter().copied().flat_map(images::unread_changes));
         diff.stranded =
             each_once(replaced.iter().flat_map(|&it| stranding::check(it, &mut doubts)));
         diff.loses_encryption_key = diff.stranded.iter().any(|it| it.variable == ENCRYPTION_KEY);
@@ -161,12 +162,8 @@ impl Diff {
                 queued = successions;
             }
             let queued = Comparison::distinct(&queued, [old, new]);
-            diff.compare_models(
-                &replaced,
-                &queued,
-                &Comparison::distinct(&running, [new, new]),
-                &mut doubts,
-            );
+            let running = Comparison::distinct(&running, [new, new]);
+            diff.compare_models(&replaced, &queued, &running, &mut doubts);
         }
         diff.doubts = sides::doubts(old, new);
         diff.doubts.extend(doubts.into_findings());

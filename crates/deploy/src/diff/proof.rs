@@ -7,14 +7,15 @@
 //! | The default or allowed models change | Each id that goes is sure to stay on offer |
 //! | The registry changes | No entry changes silently, and no new name can be a built-in model's |
 //! | A price override changes | Its model is seen to break, or is sure not to exist |
-//! | Any other | All the models that it can reach are known, and are seen to break |
 
-use opengeni_config::catalog::{Connection, DigestInput, Model, Reach};
+use opengeni_config::Release;
+use opengeni_config::catalog::{Connection, DigestInput, Reach};
 use opengeni_config::input::{Map, Set};
 use opengeni_config::settings::Value;
 use opengeni_config::settings::names::*;
 use serde_json::Value as Json;
 
+use super::codes::UNSEEN_MODELS;
 use super::comparison::Setting;
 use super::doubts::Doubts;
 use super::models::{Breaking, Models};
@@ -46,7 +47,7 @@ pub(super) fn check(
         }
         if setting.has_same_sources() {
             if !proof.covers(*input, setting) {
-                doubts.of_unseen_models(setting, models.settings());
+                doubts.of_context(&UNSEEN_MODELS, setting, models.settings());
             }
             continue;
         }
@@ -87,14 +88,11 @@ impl Proof<'_> {
                 let kept: Set<_> = new.models.allowed_models.iter().collect();
                 old.models.allowed_models.iter().all(|id| kept.contains(id) || self.is_settled(id))
             }
-            _ if input.reach == Reach::Connection => true,
-            name if !input.only_if_set
-                && old.release == new.release
-                && old.get(name) == new.get(name) =>
-            {
-                true
+            Release::VARIABLE => false,
+            name => {
+                input.reach == Reach::Connection
+                    || (!input.only_if_set && old.get(name) == new.get(name))
             }
-            _ => self.breaks_all_in(input.reach),
         }
     }
 
@@ -133,29 +131,15 @@ impl Proof<'_> {
     fn covers_prices(&self, Setting { from, to, .. }: &Setting<'_>) -> bool {
         let [before, after] = [from, to].map(|it| parse(it.text));
         let tables = [&before, &after].into_iter().filter_map(Json::as_object);
-        let knows_all_models = self.knows_all_in(Reach::Any);
+        let knows_all_models = self.models.inputs.iter().all(|(input, setting)| {
+            let adds_models = matches!(input.reach, Reach::Registry | Reach::Connection)
+                || BUILT_IN_LISTS.contains(&input.variable);
+            !adds_models || setting.from.is_certain()
+        });
         tables.flat_map(|table| table.keys()).all(|id| {
             before[id] == after[id]
                 || self.broken.contains(id.as_str())
                 || (knows_all_models && self.models.old.for_turns().get(id).is_none())
-        })
-    }
-
-    fn breaks_all_in(&self, reach: Reach) -> bool {
-        let is_reached = |model: &&Model| reach != Reach::BuiltIn || model.provider().is_built_in();
-        let mut reached = self.models.old.for_turns().models().iter().filter(is_reached);
-        self.knows_all_in(reach) && reached.all(|it| self.broken.contains(it.id().as_str()))
-    }
-
-    /// Whether no model that cannot be seen is within `reach`.
-    fn knows_all_in(&self, reach: Reach) -> bool {
-        self.models.inputs.iter().all(|(input, setting)| {
-            let adds_models = match input.reach {
-                Reach::Registry => true,
-                Reach::Connection => reach == Reach::Any,
-                Reach::BuiltIn | Reach::Any => BUILT_IN_LISTS.contains(&input.variable),
-            };
-            !adds_models || setting.from.is_certain()
         })
     }
 

@@ -5,6 +5,7 @@ use opengeni_config::settings::{Settings, Variable};
 use opengeni_config::{Env, Report};
 use serde::Serialize;
 
+use super::codes::UNSEEN_CHANGE;
 use super::comparison::{Comparison, Setting};
 use super::doubts::Doubts;
 use crate::environment::Lookup;
@@ -49,7 +50,7 @@ pub(super) fn check(comparison: Comparison<'_>, doubts: &mut Doubts) -> Vec<Stra
             let context: Vec<_> =
                 related.map(|it| comparison.setting(it)).chain(conditions).collect();
             if !context.iter().all(Setting::is_certain) {
-                doubts.of_unseen_context(&setting, context.iter());
+                doubts.of_context(&UNSEEN_CHANGE, &setting, &context);
             }
         }
     }

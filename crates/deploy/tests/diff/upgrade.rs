@@ -134,3 +134,12 @@ fn a_release_from_another_unseen_key_may_be_an_upgrade() {
     assert_eq!(outcome(&side("now"), &side("now")), "safe");
     assert_eq!(outcome(&side("now"), &side("next")), "cannot tell: unseen-change");
 }
+
+#[test]
+fn a_setting_of_a_later_release_may_be_read_unless_the_release_is_known() {
+    let gateway = [set(GATEWAY_KEY, "key")];
+    assert_eq!(outcome(&chart("0.22.80", &gateway), &chart("0.22.80", &[])), UNKNOWN);
+    assert_eq!(outcome(&chart("0.22.0", &gateway), &chart("0.22.0", &[])), "safe");
+    let tenancy = line("OPENGENI_ORGANIZATION_TENANCY_CANONICAL_ACTIVATION_ENABLED", "true");
+    assert_eq!(outcome("", &tenancy), UNKNOWN);
+}
