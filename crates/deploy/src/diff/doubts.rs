@@ -6,7 +6,6 @@ use opengeni_config::settings::names::*;
 
 use super::codes::UNSEEN_CHANGE;
 use super::comparison::Setting;
-use crate::codes::UNSEEN_MODELS;
 use crate::environment::{Lookup, Unseen};
 use crate::findings::Finding;
 use crate::pairing::Pair;

@@ -151,9 +151,11 @@ impl Diff {
         diff.upgrade = upgrade.map(|it| Upgrade::new(it.pair, old, new));
 
         let running = pairing::handovers(new.workloads(), new.workloads())?;
-        diff.splits_encryption_key = running.iter().any(|pair| pair.splits_encryption_key());
         let conflicts = running.iter().filter_map(|pair| pair.version_conflict());
         doubts.extend(conflicts.map(|it| Diagnostic::new(&codes::UNKNOWN_UPGRADE, [], it)));
+        let running = Comparison::distinct(&running, [new, new]);
+        diff.splits_encryption_key =
+            stranding::splits_encryption_key(&replaced, &running, &mut doubts);
 
         if sides::has_sound_models(new) {
             let mut queued = pairing::handovers(old.workloads(), new.workloads())?;
@@ -162,7 +164,6 @@ impl Diff {
                 queued = successions;
             }
             let queued = Comparison::distinct(&queued, [old, new]);
-            let running = Comparison::distinct(&running, [new, new]);
             diff.compare_models(&replaced, &queued, &running, &mut doubts);
         }
         diff.doubts = sides::doubts(old, new);

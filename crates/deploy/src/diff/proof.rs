@@ -15,10 +15,10 @@ use opengeni_config::settings::Value;
 use opengeni_config::settings::names::*;
 use serde_json::Value as Json;
 
-use super::codes::UNSEEN_MODELS;
 use super::comparison::Setting;
 use super::doubts::Doubts;
 use super::models::{Breaking, Models};
+use crate::codes::UNSEEN_MODELS;
 use crate::environment::Lookup;
 use crate::workload::Workload;
 

@@ -1,6 +1,8 @@
 //! The settings that say where accepted turns and stored data are, such as the database.
 
-use opengeni_config::settings::names::OPENGENI_DATABASE_URL;
+use opengeni_config::settings::names::{
+    OPENGENI_DATABASE_URL, OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY,
+};
 use opengeni_config::settings::{Settings, Variable};
 use opengeni_config::{Env, Report};
 use serde::Serialize;
@@ -28,7 +30,7 @@ pub(super) fn check(comparison: Comparison<'_>, doubts: &mut Doubts) -> Vec<Stra
     for variable in Variable::stranding() {
         let setting = comparison.setting(variable);
         let Setting { from, to, .. } = &setting;
-        let is_first_value = variable.may_be_set_later() && from.is_certain() && !from.is_set();
+        let is_first_value = variable.may_be_set_later() && from.is_surely_unset();
         let conditions = variable.strands_given().iter().filter_map(|name| Variable::named(name));
         let conditions: Vec<_> = conditions.map(|it| comparison.setting(it)).collect();
         let may_matter =
@@ -55,6 +57,29 @@ pub(super) fn check(comparison: Comparison<'_>, doubts: &mut Doubts) -> Vec<Stra
         }
     }
     stranded
+}
+
+/// Whether a new worker cannot read what its API encrypts. A key that `replaced` shows to be new
+/// must be seen to reach both.
+pub(super) fn splits_encryption_key(
+    replaced: &[Comparison<'_>],
+    running: &[Comparison<'_>],
+    doubts: &mut Doubts,
+) -> bool {
+    let Some(key) = Variable::named(OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY) else { return false };
+    let is_new = |it: Setting<'_>| it.from.is_surely_unset() && !it.to.is_surely_unset();
+    let mut is_split = running.iter().any(|it| it.pair.splits_encryption_key());
+    if replaced.iter().any(|it| is_new(it.setting(key))) {
+        for comparison in running {
+            let setting = comparison.setting(key);
+            if setting.from.is_set() && setting.to.is_surely_unset() {
+                is_split = true;
+            } else if !setting.has_same_sources() && !setting.from.is_surely_unset() {
+                doubts.of_agreement(&setting, comparison.pair);
+            }
+        }
+    }
+    is_split
 }
 
 /// Whether the URL differs at most in its login, as in `postgres://app:$(PASSWORD)@db/opengeni`.

@@ -41,10 +41,10 @@ impl Upgrade {
     pub(super) fn new(pair: Pair<'_>, old: &Deployment, new: &Deployment) -> Self {
         let [from, to] = pair.both().map(|workload| workload.config().release());
         let may_be_set = |variable: &&Variable| {
-            old.workloads().iter().chain(new.workloads()).any(|workload| {
-                let setting = workload.environment.setting(variable);
-                setting.is_set() || !setting.is_certain()
-            })
+            old.workloads()
+                .iter()
+                .chain(new.workloads())
+                .any(|it| !it.environment.setting(variable).is_surely_unset())
         };
         let dropped = Variable::all_in(from).filter(|variable| !variable.is_in(to));
         let unread: Vec<_> = dropped.filter(may_be_set).map(|variable| variable.name).collect();

@@ -27,6 +27,10 @@ impl Lookup<'_> {
         self.text.is_some() || self.unseen.is_some()
     }
 
+    pub(crate) fn is_surely_unset(&self) -> bool {
+        self.is_certain() && !self.is_set()
+    }
+
     /// Whether nothing unseen has a say in it.
     pub(crate) fn is_certain(&self) -> bool {
         self.sources().next().is_none()

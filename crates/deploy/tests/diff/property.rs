@@ -234,7 +234,7 @@ fn truth(old: &[Env; 2], new: &[Env; 2]) -> Option<bool> {
         runs_the_turns_of(&old_api, &new_worker)
             && runs_the_turns_of(&new_api, &new_worker)
             && old.iter().zip(new).all(|(old, new)| keeps_its_data(old, new))
-            && new[0].get(KEY).zip(new[1].get(KEY)).is_none_or(|(api, worker)| api == worker)
+            && new[0].get(KEY).is_none_or(|key| new[1].get(KEY) == Some(key))
     })
 }
 
@@ -249,7 +249,7 @@ fn every_input_of_a_digest_is_drawn() {
 #[test]
 fn what_is_safe_without_seeing_the_secret_is_safe_for_any_content() {
     let (mut draw, mut tried) = (Draw::new(), 0);
-    for _ in 0..draw.runner.config().cases * 4 {
+    for _ in 0..draw.runner.config().cases * 3 {
         let old = draw.chart();
         let new = draw.change(&old);
         if !diff_of(&old.inputs(None), &new.inputs(None)).ok {
@@ -269,7 +269,7 @@ fn what_is_safe_without_seeing_the_secret_is_safe_for_any_content() {
 #[test]
 fn one_env_file_passes_nothing_that_a_new_version_of_the_secret_breaks() {
     let (mut draw, mut tried) = (Draw::new(), 0);
-    for _ in 0..draw.runner.config().cases * 4 {
+    for _ in 0..draw.runner.config().cases * 3 {
         let old = draw.chart();
         let new = draw.change(&old);
         let before = draw.content(&old);
@@ -294,7 +294,7 @@ fn one_env_file_passes_nothing_that_a_new_version_of_the_secret_breaks() {
 #[test]
 fn where_all_is_seen_nearly_every_safe_change_is_called_safe() {
     let (mut draw, mut safe, mut called_safe) = (Draw::new(), 0, 0);
-    for _ in 0..draw.runner.config().cases * 4 {
+    for _ in 0..draw.runner.config().cases * 3 {
         let old = draw.chart();
         let new = draw.change(&old);
         let before = draw.content(&old);

@@ -101,6 +101,9 @@ fn a_worker_needs_the_encryption_key_of_its_api() {
     let with = |key| api(&[set(KEY, ONE_KEY)]) + &worker(&[set(KEY, key)]);
     assert_eq!(outcome(&old, &with(ONE_KEY)), "safe");
     assert_eq!(outcome(&old, &with(OTHER_KEY)), "breaks: two keys");
+    assert_eq!(outcome(&old, &(api(&[set(KEY, ONE_KEY)]) + &worker(&[]))), "breaks: two keys");
+    let unseen = |secret| api(&[from_key(KEY, "a", "k")]) + &worker(&[from_key(KEY, secret, "k")]);
+    assert_eq!([outcome(&old, &unseen("a")), outcome(&old, &unseen("b"))], ["safe", CHANGE]);
     let split = Deployment::load(&inputs(&with(OTHER_KEY))).unwrap();
     assert_eq!(split.findings().sorted()[0].diagnostic().code().name, "workloads-disagree");
 }
