@@ -8,7 +8,7 @@ use opengeni_config::settings::names::*;
 use opengeni_config::{Diagnostic, policy};
 
 use crate::codes::WORKLOADS_DISAGREE;
-use crate::environment::{Lookup, Role};
+use crate::environment::{Lookup, Pod, Role};
 use crate::error::InputError;
 use crate::findings::Findings;
 use crate::workload::Workload;
@@ -124,7 +124,7 @@ fn distinct_apis(workloads: &[Workload]) -> Vec<&Workload> {
         let kind = *kind_of_environment
             .entry(api.environment_id())
             .or_insert_with(|| kinds.insert_full(settings_of_turns(api)).0);
-        let range = api.environment.pod.as_ref().and_then(|pod| pod.range());
+        let range = api.environment.pod.as_ref().and_then(Pod::range);
         distinct.entry((kind, range, api.namespace())).or_insert(api);
     }
     distinct.into_values().collect()

@@ -126,7 +126,7 @@ fn secret(name: &str, data: &Value) -> String {
 /// Makes the Secret `runtime` from these keys, each at a version.
 fn external_secret(keys: &[(&str, u32)]) -> String {
     let entry = |(key, version): &(&str, u32)| json!({"secretKey": key, "remoteRef": {"key": key, "version": version.to_string()}});
-    producer("ExternalSecret", &json!({"data": Vec::from_iter(keys.iter().map(entry))}))
+    producer("ExternalSecret", &json!({"data": keys.iter().map(entry).collect::<Vec<_>>()}))
 }
 
 /// Makes it from an entry whose keys are not listed.

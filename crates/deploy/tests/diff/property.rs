@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use opengeni_deploy::Input;
-use opengeni_deploy::config::catalog::{Catalog, DigestInput};
+use opengeni_deploy::config::catalog::{Catalog, DigestInput, Model};
 use opengeni_deploy::config::contracts::{Latency, ReasoningEffort, Source as Chooser};
 use opengeni_deploy::config::policy::{Request, TurnRow, resolve, verify};
 use opengeni_deploy::config::{Env, Release};
@@ -211,7 +211,7 @@ impl Draw {
 
 fn runs_the_turns_of(api: &Catalog, worker: &Catalog) -> bool {
     let effort = ReasoningEffort::Low;
-    api.for_turns().models().iter().flat_map(|model| model.names()).all(|name| {
+    api.for_turns().models().iter().flat_map(Model::names).all(|name| {
         let policy = resolve(api, Request::explicit(name, effort, Chooser::Explicit)).unwrap();
         let row = TurnRow { model: name, reasoning_effort: effort, latency: Latency::Standard };
         verify(worker, &policy, row).is_ok()
@@ -276,7 +276,7 @@ fn one_env_file_passes_nothing_that_a_new_version_of_the_secret_breaks() {
         let after = draw.next_content(&before, &old, &new);
         // The file has the keys of both sides, and the old value of each that changes.
         let lines = after.iter().chain(&before).collect::<BTreeMap<_, _>>();
-        let file = Vec::from_iter(lines.iter().map(|(name, value)| format!("{name}={value}")));
+        let file: Vec<_> = lines.iter().map(|(name, value)| format!("{name}={value}")).collect();
         let with_file = |chart: &Chart| {
             let mut inputs = chart.inputs(None);
             inputs.files.push(Input::EnvFile(Source::new("secret.env", file.join("\n"))));
@@ -307,6 +307,5 @@ fn where_all_is_seen_nearly_every_safe_change_is_called_safe() {
         safe += usize::from(is_safe);
         called_safe += usize::from(diff.ok);
     }
-    println!("{called_safe} of {safe} safe changes were called safe");
     assert!(safe > 100 && called_safe * 100 >= safe * 95, "{called_safe} of {safe}");
 }

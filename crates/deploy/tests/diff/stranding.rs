@@ -45,7 +45,7 @@ fn a_secret_may_hold_what_makes_a_change_a_move() {
 }
 
 fn accepting(mut diff: Diff, names: &[&str]) -> Diff {
-    diff.accept(&Vec::from_iter(names.iter().map(|&name| name.to_owned())));
+    diff.accept(&names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>());
     diff
 }
 

@@ -121,7 +121,7 @@ fn an_api_and_a_worker_need_the_same_digests() {
     let side = |tag| image(":0.22.0") + &image(tag).replace(r#""api""#, r#""worker""#);
     let warnings = |tag| {
         let deployment = Deployment::load(&under(Release::V0_6_9, &side(tag))).unwrap();
-        Vec::from_iter(deployment.findings().diagnostics().map(|it| it.code().name))
+        deployment.findings().diagnostics().map(|it| it.code().name).collect::<Vec<_>>()
     };
     assert!(warnings(":0.22.1").is_empty());
     assert_eq!(warnings(":0.22.50"), ["workloads-disagree"]);

@@ -126,8 +126,8 @@ fn transition(old: &Value, new: &Value) -> String {
     }
     let entries = |it: &Value| it.as_array().into_iter().flatten().map(as_text).collect::<Set<_>>();
     let (before, after) = (entries(old), entries(new));
-    let added = Vec::from_iter(after.difference(&before));
-    let dropped = Vec::from_iter(before.difference(&after));
+    let added: Vec<_> = after.difference(&before).collect();
+    let dropped: Vec<_> = before.difference(&after).collect();
     match (added.is_empty(), dropped.is_empty()) {
         (false, false) => format!("adds {}; drops {}", first_of(&added), first_of(&dropped)),
         (false, true) => format!("adds {}", first_of(&added)),
