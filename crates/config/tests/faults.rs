@@ -64,7 +64,7 @@ fn what_belongs_to_the_other_release_says_how_to_choose_it() {
         ("ARTIFACT_OUTBOX_ENABLED=true", "later-variable"),
     ] {
         assert_only(&[assignment], code, "OPENGENI_CONFIG_RELEASE=0.18.0");
-        assert_only(&["CONFIG_RELEASE=0.18", assignment], "invalid-value", "explain");
+        assert_only(&["CONFIG_RELEASE=0.18", assignment], "invalid-value", "RELEASE=0.6.9");
     }
     let earlier = "OPENGENI_CONFIG_RELEASE=0.6.9";
     assert_only(&[LATER, "TOOLSPACE_ENABLED=true"], "removed-variable", earlier);
