@@ -3,7 +3,7 @@
 use opengeni_contracts::{Latency, Metering};
 use opengeni_pricing::{Cost, CostError, GatewayBill, Schedule, Usage};
 
-use crate::{Model, ProviderKind};
+use crate::{Model, gateway};
 
 /// How a model's calls are paid for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,10 +56,11 @@ impl Model {
         schedule.cost(usage)?.at_multiplier(self.multiplier_bps(latency))
     }
 
-    /// The bill in `usage` that takes the place of this model's rates. Only the managed gateway's does.
+    /// The bill in `usage` that takes the place of this model's rates. Only the managed gateway's does,
+    /// and the worker knows that provider by its id.
     #[inline]
     pub fn gateway_bill<'a>(&self, usage: &'a Usage) -> Option<&'a GatewayBill> {
-        usage.gateway_bill().filter(|_| self.provider().kind() == ProviderKind::ManagedGateway)
+        usage.gateway_bill().filter(|_| self.provider().id() == gateway::MANAGED_ID)
     }
 
     /// What a charge at `latency` is multiplied by, in basis points. No multiplier applies to the

@@ -6,7 +6,7 @@ use opengeni_pricing::{PriceList, Schedule};
 
 use crate::declaration::{Declaration, GatewayRoute};
 use crate::defaults::Defaults;
-use crate::{ContextLimits, DeclaredLimits, ExecutionLimits, Provider, digest, labels};
+use crate::{Connection, ContextLimits, DeclaredLimits, ExecutionLimits, Provider, digest, labels};
 
 /// A model on offer. A clone shares it, and it serialises as in the TypeScript services.
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ struct Inner {
     limits: ExecutionLimits,
     context: ContextLimits,
     pricing: Option<Schedule>,
+    /// The price of a Codex subscription's model at OpenAI's API.
+    api_pricing: Option<Box<Schedule>>,
     /// Hashed on first use, since most models are never asked for.
     version: OnceLock<DefinitionVersion>,
 }
@@ -30,11 +32,13 @@ impl Model {
             declared.short_label =
                 declared.short_label.or_else(|| labels::short_label(&declared.id).map(Cow::from));
         }
+        let api_id = declared.id.strip_prefix(Connection::Codex.model_prefix());
         Self(Arc::new(Inner {
             release: defaults.release,
             limits: defaults.fill_in(declared.limits),
             context: defaults.context(declared.limits),
             pricing: prices.get(&declared.id).cloned(),
+            api_pricing: api_id.and_then(|id| prices.get(id)).cloned().map(Box::new),
             version: OnceLock::new(),
             declared,
         }))
@@ -130,6 +134,12 @@ impl Model {
     #[inline]
     pub fn pricing(&self) -> Option<&Schedule> {
         self.0.pricing.as_ref()
+    }
+
+    /// The price from which the worker estimates what the provider bills: its own, or else, for a
+    /// Codex subscription's model, that of the same model at OpenAI's API.
+    pub fn provider_pricing(&self) -> Option<&Schedule> {
+        self.pricing().or(self.0.api_pricing.as_deref())
     }
 
     /// The digest of its definition.

@@ -1,10 +1,7 @@
-use opengeni_catalog::{Catalog, Connection, ContextLimits, Model, Provider, service_tier};
+use opengeni_catalog::{ContextLimits, Model, Provider, service_tier};
 use opengeni_contracts::{Latency, ReasoningEffort};
-use opengeni_pricing::Schedule;
 
-use crate::release::Worker;
-
-/// A turn whose policy has been verified. It borrows nothing, and a clone allocates nothing.
+/// A turn whose policy has been verified. It borrows nothing, and a clone is one reference count.
 /// [`meter`](Self::meter) charges its calls.
 #[derive(Clone, Debug)]
 pub struct Turn {
@@ -12,34 +9,8 @@ pub struct Turn {
     pub(crate) reasoning_effort: ReasoningEffort,
     pub(crate) latency: Latency,
     pub(crate) debits_credits: bool,
-    pub(crate) api_price: Option<ApiPrice>,
-}
-
-/// The price of a Codex subscription's model at OpenAI's API. It is never charged, and the worker
-/// records it as the provider's cost.
-#[derive(Clone, Debug)]
-pub(crate) struct ApiPrice {
-    pub(crate) schedule: Schedule,
-    /// At the turn's speed.
-    pub(crate) multiplier_bps: Option<u64>,
-}
-
-impl ApiPrice {
-    #[inline]
-    pub(crate) fn of(model: &Model, latency: Latency, catalog: &Catalog) -> Option<Self> {
-        if model.pricing().is_some() || !Worker::of(model.release()).records_provider_cost {
-            return None;
-        }
-        let id = model.id().strip_prefix(Connection::Codex.model_prefix())?;
-        let schedule = catalog.prices().get(id)?.clone();
-        let multiplier_bps = match latency {
-            Latency::Standard => None,
-            Latency::Priority | Latency::Fast => {
-                catalog.get(id).and_then(|model| model.multiplier_bps(latency))
-            }
-        };
-        Some(Self { schedule, multiplier_bps })
-    }
+    /// What the turn's speed multiplies the model's `provider_pricing` by.
+    pub(crate) provider_multiplier_bps: Option<u64>,
 }
 
 impl Turn {

@@ -1,7 +1,6 @@
-use opengeni_catalog::{Catalog, DefinitionField, Model};
+use opengeni_catalog::{Catalog, Connection, DefinitionField, Model};
 use opengeni_contracts::{Id, Keyword, Latency, ReasoningEffort, Release, TurnExecutionPolicyV1};
 
-use crate::turn::ApiPrice;
 use crate::{Drift, PolicyError, Turn};
 
 /// The model, effort and speed in a turn's own database row, which its policy must agree with.
@@ -53,8 +52,20 @@ pub fn verify(
         reasoning_effort: policy.reasoning_effort,
         latency,
         debits_credits: catalog.debits_credits(),
-        api_price: ApiPrice::of(model, latency, catalog),
+        provider_multiplier_bps: provider_multiplier_bps(catalog, model, latency),
     })
+}
+
+/// A Codex subscription's model that borrows the API's price borrows its multiplier too.
+#[inline]
+fn provider_multiplier_bps(catalog: &Catalog, model: &Model, latency: Latency) -> Option<u64> {
+    if latency == Latency::Standard {
+        return None;
+    }
+    match model.id().strip_prefix(Connection::Codex.model_prefix()) {
+        Some(api_id) if model.pricing().is_none() => catalog.get(api_id)?.multiplier_bps(latency),
+        _ => model.multiplier_bps(latency),
+    }
 }
 
 /// The fields that a policy spells out, each with whether `model` still has the policy's value.

@@ -11,6 +11,8 @@ pub(super) fn shrink(mut case: Case, reference: &Reference) -> anyhow::Result<Ca
     loop {
         let mut answers = reference.answer(&smaller_cases(&case))?;
         answers.retain(|answer| matches!(judge(answer), Verdict::Unexplained(_)));
+        // Without its model a call crashes the script, which is another disagreement than the one sought.
+        answers.retain(|answer| !crashes(answer) || crashes(&case));
         match answers
             .into_iter()
             .min_by_key(|answer| answer.env.values().map(String::len).sum::<usize>())
@@ -19,6 +21,10 @@ pub(super) fn shrink(mut case: Case, reference: &Reference) -> anyhow::Result<Ca
             None => return Ok(case),
         }
     }
+}
+
+fn crashes(case: &Case) -> bool {
+    case.calls.iter().flatten().any(|call| call.error.as_deref() == Some("crash"))
 }
 
 fn smaller_cases(case: &Case) -> Vec<Case> {

@@ -13,6 +13,8 @@ pub(super) struct FinishedItems {
     next: u64,
     /// Bit `n` is set if the index `next + n` has finished.
     ahead: u128,
+    /// The last index that was too far ahead for those bits.
+    stray: Option<u64>,
 }
 
 impl FinishedItems {
@@ -27,7 +29,8 @@ impl FinishedItems {
         if offset >= u128::BITS.into() {
             // So far ahead, it can only leave a gap.
             self.output = Output::Unreadable;
-            return Ok(());
+            let is_repeated = self.stray.replace(index) == Some(index);
+            return if is_repeated { Err(CallError::UnreadableOutput) } else { Ok(()) };
         }
         if self.ahead & (1 << offset) != 0 {
             return Err(CallError::UnreadableOutput);

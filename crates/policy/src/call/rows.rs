@@ -120,12 +120,11 @@ impl Charge<'_> {
         if counts.input.is_none() || counts.output.is_none() {
             return None;
         }
-        let (schedule, multiplier_bps) = match &self.turn.api_price {
-            Some(price) => (&price.schedule, price.multiplier_bps),
-            None => (model.pricing()?, model.multiplier_bps(self.turn.latency)),
-        };
-        let multiplier_bps = multiplier_bps.filter(|_| self.latency != Latency::Standard);
-        Some(schedule.cost(self.usage).ok()?.at_multiplier(multiplier_bps).ok()?.provider())
+        let cost = model.provider_pricing()?.cost(self.usage).ok()?;
+        // A compaction runs at the standard speed, whatever the turn's is.
+        let multiplier_bps =
+            self.turn.provider_multiplier_bps.filter(|_| self.latency != Latency::Standard);
+        Some(cost.at_multiplier(multiplier_bps).ok()?.provider())
     }
 
     fn into_usage(self, cost: Option<Cost>) -> CallUsage {
