@@ -40,16 +40,19 @@ impl Model {
     /// ```
     #[inline]
     pub fn estimate(&self, usage: &Usage, latency: Latency) -> Result<Cost, CostError> {
+        let bill = self.gateway_bill(usage);
+        if let Some(bill) = bill {
+            let approved = self.gateway_route().map(|route| route.only).unwrap_or_default();
+            if !approved.contains(&bill.provider.as_str()) {
+                return Err(CostError::UnapprovedRoute(bill.provider.clone()));
+            }
+        }
         let schedule = match self.tariff() {
             Tariff::External => return Ok(Cost::default()),
             Tariff::Unpriced => return Err(CostError::MissingPricing(self.id().to_string())),
             Tariff::Priced(schedule) => schedule,
         };
-        if let Some(bill) = self.gateway_bill(usage) {
-            let approved = self.gateway_route().map(|route| route.only).unwrap_or_default();
-            if !approved.contains(&bill.provider.as_str()) {
-                return Err(CostError::UnapprovedRoute(bill.provider.clone()));
-            }
+        if let Some(bill) = bill {
             let input = usage.requests().iter().map(|request| request.input).sum();
             return schedule.reported_cost(bill.cost, input);
         }

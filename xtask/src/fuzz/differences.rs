@@ -11,6 +11,9 @@ use crate::eval::Answer;
 use crate::operations::Outcome;
 use crate::parity::wrong_result;
 
+/// Below this cost, no product on the way to it reaches 2^53.
+const EXACT_MICROS: f64 = 9e9;
+
 pub(super) fn explain(case: &Case, ours: &Answer<'_>) -> Option<&'static str> {
     let refusals = || ours.errors.iter().map(|error| refusal(case, error));
     let reasons: Option<Vec<_>> = match &case.calls {
@@ -91,14 +94,13 @@ fn has_both_pricing_shapes(registry: &str, path: &str) -> bool {
 }
 
 fn result(case: &Case, call: &Call, ours: &Outcome) -> Option<&'static str> {
-    // Below this cost, no product on the way to it reaches 2^53.
     let micros = call.ok.as_ref().and_then(|ok| match call.op.as_str() {
         "cost" => ok.as_f64(),
         "costBreakdown" => ok["creditCostMicros"].as_f64(),
         "charge" => ok["debitMicros"].as_f64(),
         _ => None,
     });
-    let is_huge = micros.is_some_and(|micros| micros > 9e9);
+    let is_huge = micros.is_some_and(|micros| micros > EXACT_MICROS);
     let names_a_method = |value: &&Value| value.to_string().contains("\"constructor\"");
     let is_unset = |name| case.env.get(name).is_none_or(|text| js::is_blank(text));
     let template = OPENGENI_AGENT_INSTRUCTIONS_TEMPLATE;
@@ -163,8 +165,11 @@ fn in_stream(case: &Case, call: &Value, ours: &Value, theirs: &Value) -> Option<
         && events.iter().any(|chunk| chunk["usage"].is_object())
         && events.last().is_some_and(|chunk| !chunk["usage"].is_object());
     let ends = events.iter().filter(|event| event["response"].get("status").is_some());
+    let costs = [&theirs["debit"]["requestedAmountMicros"], &theirs["usage"]["providerCostMicros"]];
     if is_refused && is_doubted {
         Some("usage")
+    } else if costs.iter().any(|micros| micros.as_f64() > Some(EXACT_MICROS)) {
+        Some("exact-money")
     } else if is_by_place(ours) || (is_by_place(theirs) && ends.count() > 1) {
         Some("reply-without-id")
     } else if loses_usage {

@@ -36,17 +36,17 @@ impl Charge<'_> {
     /// Gives the cost, where there is one to debit. The rows from before an error stand.
     fn add_rows(&self, outcome: &mut Outcome) -> Result<Option<Cost>, CostError> {
         let model = self.turn.model();
-        if model.tariff() == Tariff::External {
-            // This marks the call. Its tokens are left out, so that they count towards no cap.
-            outcome.usage_events.push(self.cost_event(Micros(0)));
-            return Ok(None);
-        }
         let has_bill = model.gateway_bill(self.usage).is_some();
         let cost = match model.estimate(self.usage, self.latency) {
             // A gateway's bill is checked before any row, and even where nothing is debited.
             Err(error) if has_bill => return Err(error),
             cost => cost,
         };
+        if model.tariff() == Tariff::External {
+            // This marks the call. Its tokens are left out, so that they count towards no cap.
+            outcome.usage_events.push(self.cost_event(Micros(0)));
+            return Ok(None);
+        }
         let tokens = self.usage.total_tokens();
         if tokens > 0 {
             outcome.usage_events.push(self.event("model.tokens", tokens, "tokens"));
