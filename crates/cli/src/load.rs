@@ -1,14 +1,10 @@
 //! Loads the deployment that the options name.
 
-use opengeni_config::catalog::{DigestInput, Latency};
-use opengeni_config::input::Keyword;
+use opengeni_config::catalog::Latency;
 use opengeni_config::input::text::{near_miss, quote};
-use opengeni_config::settings::Variable;
-use opengeni_config::settings::names::*;
-use opengeni_config::{Diagnostic, Env, Release, Severity};
-use opengeni_deploy::codes::UNSEEN_MODELS;
+use opengeni_config::{Env, Release, Severity};
 use opengeni_deploy::codes::{UNKNOWN_CHART, UNUSED_ENV_FILE};
-use opengeni_deploy::{Deployment, Finding, Role, Workload};
+use opengeni_deploy::{Deployment, Workload};
 use serde_json::json;
 
 use crate::options::Options;
@@ -35,17 +31,13 @@ pub(crate) fn release(options: &Options) -> anyhow::Result<Release> {
 
 /// Refuses to go on under the default where another release was named.
 pub(crate) fn known_release(deployment: &Deployment) -> Result<Release, Fault> {
-    let is_about_it =
-        |it: &&Diagnostic| it.variables().first().is_some_and(|it| it == Release::VARIABLE);
-    match deployment
-        .findings()
-        .diagnostics()
-        .find(is_about_it)
-        .filter(|it| it.severity() == Severity::Error)
-    {
-        Some(error) => Err(Fault::of(error.message())),
-        None => Ok(deployment.first().config().release()),
+    for finding in deployment.findings().diagnostics() {
+        let is_about_it = finding.variables().first().is_some_and(|it| it == Release::VARIABLE);
+        if is_about_it && finding.severity() == Severity::Error {
+            return Err(Fault::of(finding.message()));
+        }
     }
+    Ok(deployment.first().config().release())
 }
 
 /// Whom a command's answer is about.
@@ -76,14 +68,16 @@ pub(crate) fn with_workload(
         let message = "the API and a worker have different models or prices, as `opengeni-config check` shows; pick one with --workload";
         return Err(Fault::of(message).into());
     }
-    let unseen = unseen_inputs(scope, &deployment);
+    let unseen = match scope {
+        Scope::Prices => deployment.unseen_prices(),
+        Scope::Workload | Scope::Deployment => deployment.unseen_models(),
+    };
     if let Some(error) = unseen.iter().find(|it| scope != Scope::Workload && !options.allows(it)) {
-        let finding = Finding::from(error.clone());
         if out.is_json() {
             let release = deployment.first().config().release().as_str();
-            out.json(&json!({"ok": false, "release": release, "diagnostics": [finding]}))?;
+            out.json(&json!({"ok": false, "release": release, "diagnostics": [error]}))?;
         } else {
-            report::finding(&finding, &mut Output::stderr());
+            report::finding(&error.clone().into(), &mut Output::stderr());
         }
         return Ok(Verdict::Faulty);
     }
@@ -92,41 +86,6 @@ pub(crate) fn with_workload(
         note!("{}; this answer is from what can be seen", first.message());
     }
     command(deployment.first(), out)
-}
-
-/// An error for each variable that the answer rests on, and that an unseen source may set.
-fn unseen_inputs(scope: Scope, deployment: &Deployment) -> Vec<Diagnostic> {
-    let (subject, mut names) = if scope == Scope::Prices {
-        (
-            "prices",
-            vec![Release::VARIABLE, OPENGENI_MODEL_PRICING_JSON, OPENGENI_MODEL_PROVIDERS_JSON],
-        )
-    } else {
-        let inputs = DigestInput::ALL.iter().filter(|input| !input.only_if_set);
-        ("models", inputs.map(|input| input.variable).collect())
-    };
-    for variable in names.clone().into_iter().filter_map(Variable::named) {
-        names.extend(variable.fallbacks);
-    }
-
-    let mut errors = Vec::new();
-    for name in names {
-        let mut workloads = deployment.workloads().iter().filter(|it| it.role() != Role::Auxiliary);
-        let origin = workloads.find_map(|workload| match workload.supplier(name) {
-            Some(source) => Some(format!("comes from {source}")),
-            // OpenGeni does not read this variable, so a Secret is not suspected of holding it.
-            None if name == Release::VARIABLE => None,
-            None => workload.may_set(name).map(|source| format!("may be set by {source}")),
-        });
-        if let Some(origin) = origin {
-            let predicate = format!("{origin}, so the {subject} are not known");
-            errors.push(Diagnostic::new(&UNSEEN_MODELS, [name], predicate).with_hint(
-                "pass the missing values with --env-file; if you know that they change no model \
-                 or price, pass `--allow unseen-models`",
-            ));
-        }
-    }
-    errors
 }
 
 /// Says on standard error what a command that prints one workload's results leaves out.
@@ -164,9 +123,8 @@ pub(crate) fn ensure_latency(latency: Latency, release: Release) -> Result<(), F
     if latency == Latency::Standard || release.has_latency_modes() {
         return Ok(());
     }
-    let mut releases = Release::ALL.iter().copied();
-    let since = releases.find(|it| it.has_latency_modes()).unwrap_or(Release::NEWEST);
-    Err(Fault::of(report::other_release(&format!("the latency mode `{latency}`"), since, release)))
+    let subject = format!("the latency mode `{latency}`");
+    Err(Fault::of(report::other_release(&subject, Release::NEWEST, release)))
 }
 
 pub(crate) fn unknown_model(workload: &Workload, name: &str) -> Fault {

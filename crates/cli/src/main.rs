@@ -10,7 +10,6 @@ mod files;
 mod load;
 mod options;
 mod output;
-mod progress;
 mod report;
 mod rows;
 mod verdict;

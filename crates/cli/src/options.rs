@@ -7,9 +7,10 @@ use clap::{ArgMatches, FromArgMatches};
 use opengeni_config::input::Keyword;
 use opengeni_config::input::text::{near_miss, quote};
 use opengeni_config::{Diagnostic, Release};
-use opengeni_deploy::{Allowance, EnvSyntax, Finding, Input, Inputs};
+use opengeni_deploy::codes::NOTHING_CHECKED;
+use opengeni_deploy::{Allowance, EnvSyntax, Input, Inputs};
 
-use crate::codes::{self, NOTHING_CHECKED};
+use crate::codes;
 use crate::files;
 use crate::output::Format;
 
@@ -129,9 +130,8 @@ impl Options {
     }
 
     /// The finding for a command that had nothing to check, unless `--allow` silences it.
-    pub(crate) fn nothing_checked(&self, reason: impl Into<String>) -> Option<Finding> {
-        let diagnostic = Diagnostic::new(&NOTHING_CHECKED, [], reason.into());
-        (!self.allows(&diagnostic)).then(|| diagnostic.into())
+    pub(crate) fn nothing_checked(&self, reason: impl Into<String>) -> Option<Diagnostic> {
+        Some(Diagnostic::new(&NOTHING_CHECKED, [], reason.into())).filter(|it| !self.allows(it))
     }
 }
 

@@ -81,15 +81,18 @@ impl Output {
     }
 
     /// The columns from `first_number` on are aligned to the right.
-    pub(crate) fn table<const N: usize>(
+    pub(crate) fn table(
         &mut self,
-        header: [&str; N],
+        header: impl IntoIterator<Item = impl AsRef<str>>,
         first_number: usize,
-        rows: impl IntoIterator<Item = [String; N]>,
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = String>>,
     ) {
+        let escaped = |cell: &str| escape(cell).into_owned();
         let mut table = Table::new();
-        table.load_style(presets::NOTHING).set_header(header);
-        table.add_rows(rows.into_iter().map(|row| row.map(|cell| escape(&cell).into_owned())));
+        table
+            .load_style(presets::NOTHING)
+            .set_header(header.into_iter().map(|it| escaped(it.as_ref())));
+        table.add_rows(rows.into_iter().map(|row| row.into_iter().map(|cell| escaped(&cell))));
         for (index, column) in table.column_iter_mut().enumerate() {
             column.set_padding((0, 2));
             if index >= first_number {
@@ -177,8 +180,9 @@ pub(crate) fn percent(basis_points: u64) -> String {
 }
 
 /// `1 error`, `2 errors`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(number as u64), if number == 1 { "" } else { "s" })
+pub(crate) fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    let number = number.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }
 
 pub(crate) fn list(items: impl IntoIterator<Item = impl Display>) -> String {
@@ -195,8 +199,13 @@ pub(crate) fn as_text(value: &Value) -> String {
         }
         _ => value.to_string(),
     };
-    text.char_indices()
-        .nth(LONGEST_TEXT)
-        .map(|(end, _)| format!("{}…", &text[..end]))
-        .unwrap_or(text)
+    shorten(&text, LONGEST_TEXT)
+}
+
+/// `text`, cut after so many characters.
+pub(crate) fn shorten(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
 }

@@ -3,21 +3,17 @@
 use opengeni_config::catalog::Latency;
 use opengeni_config::pricing::{Micros, Tokens, Usage};
 
+use crate::finding::Place;
+use crate::record::Source;
 use crate::unpriced::Unpriced;
-
-/// Where a row stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place {
-    /// Its file's number, in the order of reading.
-    pub(crate) file: usize,
-    pub(crate) line: usize,
-}
 
 /// One call. A log's calls are all kept until its end, so this is small.
 #[derive(Debug)]
 pub(crate) struct Call {
     /// Its first row or, once its copies disagree, the row that showed it.
     pub(crate) place: Place,
+    /// Who wrote it. Among its copies, the worker's line comes first.
+    pub(crate) source: Source,
     /// How many rows carry it.
     pub(crate) rows: u64,
     /// What its copies disagree on.
@@ -86,6 +82,7 @@ impl Call {
         agree(&mut own.debit, other.debit, "debit")?;
         agree(&mut own.provider_cost, other.provider_cost, "provider's cost")?;
 
+        self.source = self.source.min(copy.source);
         self.was_served_as_standard |= copy.was_served_as_standard;
         self.unpriced.merge(copy.unpriced);
         // Copies are written moments apart, so they may fall on two days. The earlier one counts.

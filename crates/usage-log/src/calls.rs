@@ -1,6 +1,7 @@
 //! The one rule: a call is its turn and source key, or else its reply's id, and it counts once.
 
-use opengeni_config::input::Map;
+use opengeni_config::input::{Map, Set};
+use opengeni_config::pricing::Tokens;
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::call::Call;
@@ -29,11 +30,13 @@ pub(crate) struct Calls {
     whole: Map<Key, Call>,
     /// The last usage of each stream so far. It becomes a copy like any other once the log has ended.
     streams: Map<Key, Call>,
+    /// Each running total that a stream has had.
+    seen_totals: Set<(u128, Tokens)>,
 }
 
 impl Calls {
     pub(crate) fn len(&self) -> usize {
-        self.whole.len() + self.streams.len()
+        self.whole.len() + self.seen_totals.len()
     }
 
     pub(crate) fn add(&mut self, key: Key, copy: Call) {
@@ -43,9 +46,21 @@ impl Calls {
         }
     }
 
-    /// Some providers send a running total with every chunk.
+    /// Some providers send a running total with every chunk, and the last one counts. A chunk that
+    /// was seen before is not the last, as when two logs overlap. Nor is a smaller one in another
+    /// file, because files come in any order.
     pub(crate) fn add_chunk(&mut self, key: Key, mut chunk: Call) {
-        chunk.rows += self.streams.get(&key).map_or(0, |earlier| earlier.rows);
+        let is_new = self.seen_totals.insert((key.turn ^ key.reply, chunk.tokens));
+        if let Some(last) = self.streams.get_mut(&key) {
+            last.rows += 1;
+            let is_earlier =
+                last.place.file != chunk.place.file && chunk.tokens.output < last.tokens.output;
+            // The last chunk may repeat its counts, and add a gateway's bill.
+            if is_earlier || (!is_new && chunk.tokens != last.tokens) {
+                return;
+            }
+            chunk.rows = last.rows;
+        }
         self.streams.insert(key, chunk);
     }
 

@@ -65,10 +65,8 @@ fn by_usage(
         (None, Some(of_turn)) => &[of_turn, Latency::Standard],
         (None, None) => Latency::ALL,
     };
-    // A recorded price that fits no speed is reported as that, and not as a guess.
-    let is_unknown = stated.is_none() && recorded.price.is_none() && !call.was_served_as_standard;
-
     let mut charge = Charge::from(model.estimate(usage, stated.unwrap_or_default())?);
+    let mut has_other_price = false;
     for &latency in possible.iter().filter(|&&latency| model.runs_at(latency)) {
         let cost = model.estimate(usage, latency)?;
         let fits = match recorded.price {
@@ -77,11 +75,20 @@ fn by_usage(
         };
         if fits {
             return Ok(cost.into());
-        } else if is_unknown && cost.total() != charge.total {
-            charge.guess = Some(fault(
-                &ASSUMED_LATENCY,
-                "calls without a latency mode are priced as `standard`",
-            ));
+        }
+        has_other_price |= cost.total() != charge.total;
+    }
+    // A recorded price that fits no speed is reported as that, and not as a guess.
+    if recorded.price.is_none() {
+        if stated.is_none() && has_other_price && !call.was_served_as_standard {
+            let message = "calls without a latency mode are priced as `standard`";
+            charge.guess = Some(fault(&ASSUMED_LATENCY, message));
+        } else if matches!(model, Billed::Listed { .. })
+            && call.turn_latency.is_some_and(|mode| mode != Latency::Standard)
+        {
+            let message = "faster calls to a model that is not offered are priced as `standard`";
+            let hint = "name the configuration that was deployed at the time, which has its speeds";
+            charge.guess = Some(fault(&ASSUMED_LATENCY, message).with_hint(hint));
         }
     }
     Ok(charge)
@@ -95,22 +102,28 @@ fn by_recorded_bill(call: &Call, schedule: &Schedule) -> Result<Charge, CostErro
         let dollars = dollars.map_err(|_| CostError::Overflow)?;
         Ok(schedule.reported_cost(dollars, call.tokens.input)?.total())
     };
-    let (provider, total) = match (call.recorded.provider_cost, call.recorded.price) {
+    let guess = |message| Some(fault(&ESTIMATED_COST, message));
+    Ok(match (call.recorded.provider_cost, call.recorded.price) {
         (Some(bill), price) => {
             let (least, most) =
                 (with_margin(Micros(bill.0.saturating_sub(1)))?, with_margin(bill)?);
-            (bill, price.filter(|price| (least..=most).contains(price)).unwrap_or(most))
+            let total = price.filter(|price| (least..=most).contains(price)).unwrap_or(most);
+            Charge { provider: bill, total, guess: None }
         }
-        (None, Some(price)) => {
+        (None, Some(total)) => {
             let margin = u128::from(schedule.rates_for(call.tokens.input).margin());
-            let bill = (u128::from(price.0) * BASIS_POINTS).div_ceil(BASIS_POINTS + margin);
-            (Micros(bill.try_into().map_err(|_| CostError::Overflow)?), price)
+            let bill = (u128::from(total.0) * BASIS_POINTS).div_ceil(BASIS_POINTS + margin);
+            Charge {
+                provider: Micros(bill.try_into().map_err(|_| CostError::Overflow)?),
+                total,
+                guess: guess(
+                    "a gateway's calls lack its cost, so their recorded price is not checked",
+                ),
+            }
         }
-        (None, None) => {
-            let guess =
-                fault(&ESTIMATED_COST, "a gateway's calls lack its cost, and are priced by rate");
-            return Ok(Charge { guess: Some(guess), ..schedule.cost(&call.tokens.into())?.into() });
-        }
-    };
-    Ok(Charge { provider, total, guess: None })
+        (None, None) => Charge {
+            guess: guess("a gateway's calls lack its cost, and are priced by rate"),
+            ..schedule.cost(&call.tokens.into())?.into()
+        },
+    })
 }

@@ -39,19 +39,16 @@ impl Grouping {
         row: &Object<'_>,
         model: &str,
     ) -> Result<Box<[String]>, Diagnostic> {
-        let time = row.text(&TIMES);
         let mut values = Vec::with_capacity(self.0.len());
         for (field, other_spelling) in &self.0 {
-            values.push(match (field.as_str(), &time) {
-                ("model", _) => model.to_owned(),
-                ("day" | "month", Some(time)) => {
-                    let unreadable =
-                        || fault(&INVALID_TIMESTAMP, "the row's timestamp is not a date");
-                    let mut date = date_of(time).ok_or_else(unreadable)?.to_string();
-                    if field == "month" {
-                        date.truncate(date.len() - "-01".len());
-                    }
-                    date
+            values.push(match field.as_str() {
+                "model" => model.to_owned(),
+                "day" | "month" if row.text(&TIMES).is_some() => {
+                    let date =
+                        row.text(&TIMES).and_then(|time| date_of(&time)).ok_or_else(|| {
+                            fault(&INVALID_TIMESTAMP, "the row's timestamp is not a date")
+                        })?;
+                    date.strftime(if field == "day" { "%F" } else { "%Y-%m" }).to_string()
                 }
                 _ => row.text(&[field, other_spelling]).unwrap_or_default().into_owned(),
             });

@@ -14,6 +14,7 @@ mod record;
 mod rows;
 mod statement;
 mod sums;
+mod turns;
 mod unpriced;
 
 pub use finding::LogFinding;
@@ -23,4 +24,5 @@ pub use opengeni_config::catalog::{Catalog, Latency};
 pub use opengeni_config::pricing::Micros;
 pub use opengeni_config::{Config, Diagnostic, Env};
 pub use rows::{Row, Rows};
-pub use statement::{Group, Statement, Totals};
+pub use statement::{Statement, Totals};
+pub use turns::{FailedTurn, Verification};

@@ -2,19 +2,20 @@
 
 use std::io::{self, Read};
 use std::mem;
+use std::sync::Arc;
 
 use opengeni_config::Diagnostic;
 use opengeni_config::catalog::{Catalog, Latency};
-use opengeni_config::contracts::WireApi;
+use opengeni_config::input::Set;
 use opengeni_config::input::text::quote;
-use opengeni_config::pricing::CostError;
+use opengeni_config::pricing::{CostError, Tokens};
 use rayon::prelude::*;
 
-use crate::call::{Basis, Call, Place};
+use crate::call::{Basis, Call};
 use crate::calls::Calls;
 use crate::charge::{Charge, charge};
 use crate::codes;
-use crate::finding::fault;
+use crate::finding::{Place, fault};
 use crate::groups::Grouping;
 use crate::models::{Billed, Models};
 use crate::reader::{Entry, Reader};
@@ -59,13 +60,13 @@ pub enum LogError {
 /// The calls in one or more files, each counted once.
 #[derive(Debug)]
 pub struct Log<'a> {
-    reader: Reader<'a>,
+    reader: Arc<Reader<'a>>,
     default_latency: Option<Latency>,
     files: Vec<String>,
     calls: Calls,
     sums: Sums,
-    has_lines_without_key: bool,
-    has_rows_of_tables: bool,
+    /// The counts of the worker's lines that have no key.
+    logged_without_key: Set<Tokens>,
 }
 
 impl<'a> Log<'a> {
@@ -73,41 +74,41 @@ impl<'a> Log<'a> {
     pub fn new(catalog: &'a Catalog, terms: &Terms<'a>) -> Self {
         let models = Models::new(catalog, terms.model, terms.masked_ids);
         Self {
-            reader: Reader { catalog, models, grouping: Grouping::new(terms.by) },
+            reader: Arc::new(Reader { catalog, models, grouping: Grouping::new(terms.by) }),
             default_latency: terms.latency,
             files: Vec::new(),
             calls: Calls::default(),
             sums: Sums::default(),
-            has_lines_without_key: false,
-            has_rows_of_tables: false,
+            logged_without_key: Set::default(),
         }
     }
 
     /// Reads the [`Rows`] of a file that findings call `name`. Returns how many are about a call.
     pub fn read(&mut self, name: &str, content: impl Read) -> Result<u64, LogError> {
-        let file = self.files.len();
+        let (file, reader) = (self.files.len(), Arc::clone(&self.reader));
         self.files.push(name.to_owned());
+        let read = |row: &Row| {
+            let place = Place { file, line: row.line };
+            let text = row.text.as_ref().map_err(|fault| NoCall::Fault(fault.clone()));
+            (place, text.and_then(|text| reader.read(text, place)))
+        };
         let mut about_calls = 0;
         let mut rows = Rows::new(content);
-        let mut batch = next_batch(&mut rows)?;
-        while !batch.is_empty() {
-            let read = |Row { line, text }| {
-                let place = Place { file, line };
-                (place, text.map_err(NoCall::Fault).and_then(|text| self.reader.read(&text, place)))
-            };
-            // The other threads parse one batch while this one fetches the next.
-            let mut entries = Vec::new();
+        let (mut batch, mut parsed) = (next_batch(&mut rows)?, Vec::new());
+        while !batch.is_empty() || !parsed.is_empty() {
+            // The other threads parse one batch while this one adds up the last and fetches the next.
+            let earlier = mem::take(&mut parsed);
             batch = rayon::in_place_scope(|scope| {
-                scope.spawn(|_| batch.into_par_iter().map(read).collect_into_vec(&mut entries));
+                scope.spawn(|_| batch.par_iter().map(read).collect_into_vec(&mut parsed));
+                for (place, entry) in earlier {
+                    about_calls += u64::from(matches!(entry, Ok(_) | Err(NoCall::Fault(_))));
+                    match entry {
+                        Ok(entry) => self.add(entry)?,
+                        Err(why) => self.sums.leave_out(why, place, 1),
+                    }
+                }
                 next_batch(&mut rows)
             })?;
-            for (place, entry) in entries {
-                about_calls += u64::from(matches!(entry, Ok(_) | Err(NoCall::Fault(_))));
-                match entry {
-                    Ok(entry) => self.add(entry)?,
-                    Err(why) => self.sums.leave_out(why, place, 1),
-                }
-            }
         }
         Ok(about_calls)
     }
@@ -115,25 +116,27 @@ impl<'a> Log<'a> {
     /// Prices the calls, now that no further copy can come.
     pub fn finish(mut self) -> Result<Statement, LogError> {
         for call in mem::take(&mut self.calls).finish() {
+            if call.source == Source::LineWithoutKey && call.rows > 1 {
+                let message = "lines without a source key that have the same time and counts are taken for one call";
+                self.sums.causes.add(fault(&codes::REPEATED_LINES, message), call.place, call.rows);
+            } else if call.source > Source::Line && self.logged_without_key.contains(&call.tokens) {
+                let message =
+                    "a call has the counts of a line without a source key, so it may count twice";
+                self.sums.causes.add(fault(&codes::MIXED_USAGE, message), call.place, 1);
+            }
             self.settle(&call)?;
         }
-        let mut statement = self.sums.finish(&self.files, self.reader.grouping.fields());
-        if self.has_lines_without_key && self.has_rows_of_tables {
-            let message = "the log has lines without a source key beside the database's rows, so calls may count twice";
-            statement.findings.insert(0, fault(&codes::MIXED_USAGE, message).into());
-        }
-        Ok(statement)
+        Ok(self.sums.finish(&self.files, self.reader.grouping.fields()))
     }
 
-    fn add(&mut self, Entry { source, key, call }: Entry) -> Result<(), LogError> {
-        let Some(key) = key else {
-            self.has_lines_without_key |= source == Source::WorkerLine;
-            return self.settle(&call);
-        };
-        self.has_rows_of_tables |= matches!(source, Source::Event | Source::Debit | Source::Fact);
-        match source {
-            Source::Stream(WireApi::Chat) => self.calls.add_chunk(key, call),
-            _ => self.calls.add(key, call),
+    fn add(&mut self, Entry { key, call }: Entry) -> Result<(), LogError> {
+        if call.source == Source::LineWithoutKey {
+            self.logged_without_key.insert(call.tokens);
+        }
+        match key {
+            None => self.settle(&call)?,
+            Some(key) if call.source == Source::Chunk => self.calls.add_chunk(key, call),
+            Some(key) => self.calls.add(key, call),
         }
         if self.calls.len() > MAX_CALLS { Err(LogError::TooManyCalls) } else { Ok(()) }
     }
@@ -144,7 +147,8 @@ impl<'a> Log<'a> {
             Ok(charge) => self.sums.add(call, shown, charge),
             Err(fault) => self.sums.leave_out(fault.into(), call.place, call.rows),
         }
-        if self.sums.groups() > MAX_GROUPS { Err(LogError::TooManyGroups) } else { Ok(()) }
+        let groups = self.sums.statement.groups.len();
+        if groups > MAX_GROUPS { Err(LogError::TooManyGroups) } else { Ok(()) }
     }
 
     /// `shown` is what a finding calls the call's model.
@@ -167,7 +171,7 @@ impl<'a> Log<'a> {
     }
 }
 
-fn next_batch(rows: &mut Rows<'_>) -> io::Result<Vec<Row>> {
+fn next_batch(rows: &mut Rows<'_>) -> Result<Vec<Row>, LogError> {
     let (mut batch, mut bytes) = (Vec::new(), 0);
     while bytes < BATCH_BYTES
         && let Some(row) = rows.next().transpose()?

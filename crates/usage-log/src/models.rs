@@ -105,12 +105,10 @@ impl<'a> Models<'a> {
                     .with_hint("name one on the command line: `cost MODEL --usage FILE`")
             });
         };
-        // OpenGeni records a model's own id, and a provider's reply has the upstream one.
-        let is_own_id =
-            matches!(source, Source::WorkerLine | Source::Event | Source::Debit | Source::Fact);
         match (Billed::named(self.catalog, name), self.by_upstream_id.get(name)) {
             (Some(model @ Billed::Offered(_)), _) | (Some(model), None) => Ok(model),
-            (Some(model), Some(_)) if is_own_id => Ok(model),
+            // A provider's reply has the upstream id.
+            (Some(model), Some(_)) if source.is_opengeni() => Ok(model),
             (_, Some(models)) => self.choose(name, models).map(Billed::Offered),
             (None, None) => {
                 let fault = fault(

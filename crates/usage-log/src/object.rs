@@ -7,13 +7,13 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
-/// Its fields in order, but for those that are `null`. A join may repeat a name, and the first counts.
+/// Its fields in order. A join may repeat a name.
 #[derive(Default)]
-pub(crate) struct Object<'a>(Vec<Field<'a>>);
+pub(crate) struct Object<'a>(pub(crate) Vec<Field<'a>>);
 
 pub(crate) struct Field<'a> {
     pub(crate) name: Cow<'a, str>,
-    pub(crate) json: Cow<'a, str>,
+    pub(crate) json: &'a str,
 }
 
 impl<'a> Object<'a> {
@@ -21,17 +21,14 @@ impl<'a> Object<'a> {
         serde_json::from_str(json)
     }
 
-    pub(crate) fn fields(&self) -> &[Field<'a>] {
-        &self.0
-    }
-
-    /// The field with the first of `names` that it has.
+    /// The field with the first of `names` that it has, and that is not `null`.
     pub(crate) fn get(&self, names: &[&str]) -> Option<&Field<'a>> {
-        names.iter().find_map(|name| self.0.iter().find(|field| field.name == *name))
+        names.iter().find_map(|name| self.0.iter().find(|it| it.name == *name && it.json != "null"))
     }
 
-    /// The text of that field, unless it is empty.
-    pub(crate) fn text(&self, names: &[&str]) -> Option<Cow<'_, str>> {
+    /// The text of that field, unless it is empty. For a `jsonb` column it is the JSON, even where
+    /// a database client wrote that as a string.
+    pub(crate) fn text(&self, names: &[&str]) -> Option<Cow<'a, str>> {
         self.get(names).map(Field::text).filter(|text| !text.is_empty())
     }
 
@@ -39,60 +36,43 @@ impl<'a> Object<'a> {
         self.get(&[name]).is_some()
     }
 
-    /// Puts the fields of the object under `name` before its own. Some database clients write a
-    /// `jsonb` column as a string, so that is opened too.
-    pub(crate) fn unnest(&mut self, name: &str) {
-        let inner = match self.get(&[name]).map(|field| (field, &field.json)) {
-            Some((_, Cow::Borrowed(json))) if json.starts_with('{') => Object::parse(json).ok(),
-            Some((field, _)) => Object::parse(&field.text()).ok().map(Object::into_owned),
-            None => None,
-        };
-        self.0.splice(..0, inner.unwrap_or_default().0);
-    }
-
-    fn into_owned(self) -> Object<'static> {
-        let owned = |field: Field<'_>| Field {
-            name: field.name.into_owned().into(),
-            json: field.json.into_owned().into(),
-        };
-        Object(self.0.into_iter().map(owned).collect())
+    /// Puts the fields of `json` before its own, if that is an object.
+    pub(crate) fn overlay(&mut self, json: &'a str) {
+        self.0.splice(..0, Self::parse(json).unwrap_or_default().0);
     }
 }
 
-impl Field<'_> {
+impl<'a> Field<'a> {
     /// A string's content, or any other value as it is written.
-    pub(crate) fn text(&self) -> Cow<'_, str> {
+    pub(crate) fn text(&self) -> Cow<'a, str> {
         match self.json.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
             Some(content) if !content.contains('\\') => content.into(),
-            Some(content) => serde_json::from_str(&self.json).unwrap_or(content.into()),
-            None => self.json.as_ref().into(),
+            Some(content) => serde_json::from_str(self.json).unwrap_or(content.into()),
+            None => self.json.into(),
         }
     }
 }
 
 impl<'de> Deserialize<'de> for Object<'de> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(ObjectVisitor)
+        deserializer.deserialize_map(Self(Vec::with_capacity(24)))
     }
 }
 
-struct ObjectVisitor;
-
-impl<'de> Visitor<'de> for ObjectVisitor {
-    type Value = Object<'de>;
+impl<'de> Visitor<'de> for Object<'de> {
+    type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("an object")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Object<'de>, A::Error> {
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
         #[derive(Deserialize)]
         struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
 
-        let mut fields = Vec::with_capacity(20);
-        while let Some((Name(name), value)) = map.next_entry::<_, Option<&RawValue>>()? {
-            fields.extend(value.map(|value| Field { name, json: value.get().into() }));
+        while let Some((Name(name), value)) = map.next_entry::<_, &RawValue>()? {
+            self.0.push(Field { name, json: value.get() });
         }
-        Ok(Object(fields))
+        Ok(self)
     }
 }

@@ -7,23 +7,19 @@ use opengeni_config::catalog::{Catalog, Latency, Release};
 use opengeni_config::contracts::WireApi;
 use opengeni_config::contracts::codes::OTHER_RELEASE;
 use opengeni_config::input::js;
-use opengeni_config::pricing::{Micros, Reply, StreamUsage, Tokens, Usage};
+use opengeni_config::pricing::{MalformedUsage, Micros, Reply, StreamUsage, Tokens, Usage};
 
-use crate::call::{Basis, Call, Place, Recorded};
+use crate::call::{Basis, Call, Recorded};
 use crate::calls::Key;
 use crate::codes::MALFORMED_USAGE;
-use crate::finding::fault;
+use crate::finding::{Place, fault};
 use crate::groups::Grouping;
 use crate::models::Models;
-use crate::record::{INPUT, NoCall, OUTPUT, Record, Source, TOTAL};
+use crate::record::*;
 use crate::unpriced::Unpriced;
-
-const SOURCE_KEY: [&str; 2] = ["sourceKey", "source_key"];
-const CACHED: [&str; 2] = ["cachedTokens", "cached_tokens"];
 
 /// One row's copy of a call.
 pub(crate) struct Entry {
-    pub(crate) source: Source,
     /// Without one, the row is a call of its own.
     pub(crate) key: Option<Key>,
     pub(crate) call: Call,
@@ -44,7 +40,22 @@ struct Counts {
 
 impl Reader<'_> {
     pub(crate) fn read(&self, row: &str, place: Place) -> Result<Entry, NoCall> {
-        let record = Record::read(row)?;
+        let mut record = Record::read(row)?;
+        // What describes the call is in one column, whose fields win over the row's own.
+        let nested = match record.source {
+            Source::Debit => record.fields.text(&["metadata"]),
+            Source::Event => record.fields.text(&["payload"]),
+            Source::FinalEvent => record.fields.text(&["response"]),
+            _ => None,
+        };
+        if let Some(nested) = &nested {
+            record.fields.overlay(nested);
+            if record.fields.text(&["rejectedType"]).is_some_and(|it| it != USAGE_EVENT) {
+                return Err(NoCall::Skipped(None));
+            } else if let Some(rejected) = record.fields.get(&["rejectedPayload"]) {
+                record.fields.overlay(rejected.json);
+            }
+        }
         let Record { source, fields, .. } = &record;
         let (name, recorded) = (fields.text(&["model"]), self.recorded(&record)?);
         let Counts { tokens, usage } = self.counts(&record, recorded.basis)?;
@@ -53,16 +64,16 @@ impl Reader<'_> {
             Some(name) if recorded.basis == Some(Basis::External) => name,
             name => self.models.find(name, *source)?.id(),
         };
-        let turn = fields.text(&["turnId", "turn_id"]);
-        let reply = fields.text(&SOURCE_KEY).or_else(|| fields.text(&["id"]));
         let call = Call {
             place,
+            source: *source,
             rows: 1,
             conflict: None,
             model: model.into(),
             tokens,
             usage,
             turn_latency: match source {
+                // Its `latencyMode` is the speed that the call was charged at.
                 Source::Debit => self.latency(&record, &["latency_mode"])?,
                 _ => self.latency(&record, &["latencyMode", "latency_mode"])?,
             },
@@ -72,7 +83,7 @@ impl Reader<'_> {
             unpriced: Unpriced::find(fields, tokens),
             group: self.grouping.values(fields, self.models.show(model))?,
         };
-        Ok(Entry { source: *source, key: reply.map(|it| Key::new(turn.as_deref(), &it)), call })
+        Ok(Entry { key: key(&record, &call), call })
     }
 
     fn counts(&self, record: &Record<'_>, basis: Option<Basis>) -> Result<Counts, NoCall> {
@@ -81,21 +92,14 @@ impl Reader<'_> {
             Source::Reply if !record.fields.has("usage") => return Err(no_usage().into()),
             Source::Reply => Reply::from_json(record.json),
             // Without the worker's name for the cached count, the row is a provider's usage object.
-            Source::Counts if record.fields.get(&CACHED).is_none() => {
+            Source::Counts if record.fields.get(CACHED).is_none() => {
                 Reply::from_json(&format!(r#"{{"usage":{}}}"#, record.json))
             }
-            Source::Counts | Source::WorkerLine | Source::Event | Source::Debit | Source::Fact => {
-                return Ok(Counts { tokens: own_tokens(record, basis)?, usage: None });
+            Source::Chunk => last_usage(WireApi::Chat, record.json).ok_or(NoCall::Skipped(None))?,
+            Source::FinalEvent => {
+                last_usage(WireApi::Responses, record.json).ok_or_else(no_usage)?
             }
-            Source::Stream(api) => {
-                let mut stream = StreamUsage::new(api);
-                stream.push(record.json);
-                match api {
-                    _ if stream.has_usage() => stream.reply(),
-                    WireApi::Chat => return Err(NoCall::Skipped(None)),
-                    WireApi::Responses => return Err(no_usage().into()),
-                }
-            }
+            _ => return Ok(Counts { tokens: own_tokens(record, basis)?, usage: None }),
         };
         let reply = reply.map_err(|error| malformed(error.to_string()))?;
         let usage = reply.usage(self.catalog.release()).ok_or_else(no_usage)?;
@@ -110,7 +114,7 @@ impl Reader<'_> {
             _ => Recorded::default(),
         };
         // The worker charges a compaction as standard, and keys one so if its reply has no id.
-        if record.fields.text(&SOURCE_KEY).is_some_and(|key| key.contains("compaction-")) {
+        if record.fields.text(SOURCE_KEY).is_some_and(|key| key.contains("compaction-")) {
             recorded.latency.get_or_insert(Latency::Standard);
         }
         Ok(recorded)
@@ -168,6 +172,28 @@ impl Reader<'_> {
     }
 }
 
+fn key(Record { source, fields, .. }: &Record<'_>, call: &Call) -> Option<Key> {
+    let turn = fields.text(&["turnId", "turn_id"]);
+    let id = fields.text(SOURCE_KEY).or_else(|| fields.text(&["id", "responseId"]));
+    let reply = match id {
+        Some(id) => id,
+        // Such a line is all but told apart by its counts and its time, which has milliseconds.
+        None if *source == Source::LineWithoutKey => {
+            let time = fields.text(&["timestamp"]).filter(|time| time.contains('.'))?;
+            format!("{time} {} {:?}", call.model, call.tokens).into()
+        }
+        None => return None,
+    };
+    Some(Key::new(turn.as_deref(), &reply))
+}
+
+/// The usage in a stream's `event`, by the code that a service's stream runs.
+fn last_usage(api: WireApi, event: &str) -> Option<Result<Reply, MalformedUsage>> {
+    let mut stream = StreamUsage::new(api);
+    stream.push(event);
+    stream.has_usage().then(|| stream.reply())
+}
+
 /// The tokens in one of OpenGeni's own records, which has `null` for a count that it did not get.
 fn own_tokens(record: &Record<'_>, basis: Option<Basis>) -> Result<Tokens, Diagnostic> {
     let (input, output) = (count(record, INPUT)?, count(record, OUTPUT)?);
@@ -182,15 +208,14 @@ fn own_tokens(record: &Record<'_>, basis: Option<Basis>) -> Result<Tokens, Diagn
         return Err(malformed(format!("the count of {lacking} tokens is missing or null"))
             .with_hint("take the call's debit from OpenGeni's `credit_ledger_entries` table"));
     }
-    let cached = count(record, &CACHED)?.unwrap_or(0);
+    let cached = count(record, CACHED)?.unwrap_or(0);
     Ok(Tokens { input: input.unwrap_or(0), cached, output: output.unwrap_or(0) })
 }
 
 fn count(record: &Record<'_>, names: &[&str]) -> Result<Option<u64>, Diagnostic> {
     let Some(field) = record.fields.get(names) else { return Ok(None) };
     // Some clients write a `bigint` column as a string. Elsewhere a string is no count.
-    let text =
-        if record.source == Source::Fact { field.text() } else { field.json.as_ref().into() };
+    let text = if record.source == Source::Fact { field.text() } else { field.json.into() };
     let count = whole_number(&text).filter(|&count| count <= Tokens::MAX_COUNT);
     count.map(Some).ok_or_else(|| {
         malformed(format!("`{}` is not a whole number from 0 to 1,000,000,000", field.name))

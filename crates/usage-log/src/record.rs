@@ -2,7 +2,6 @@
 //! record of one is a fault, so that no call is skipped in silence.
 
 use opengeni_config::Diagnostic;
-use opengeni_config::contracts::WireApi;
 use opengeni_config::input::codes::INVALID_JSON;
 use opengeni_config::settings::names::OPENGENI_OBSERVABILITY_STRUCTURED_LOGS;
 use serde::Deserialize;
@@ -14,7 +13,7 @@ use crate::object::Object;
 
 /// The `message` of the worker's line.
 const USAGE_MESSAGE: &str = "model call usage";
-const USAGE_EVENT: &str = "agent.model.usage";
+pub(crate) const USAGE_EVENT: &str = "agent.model.usage";
 /// What an event is stored as if its attempt had lost the turn. The call was debited before that.
 const LATE_EVENT: &str = "turn.event.rejected_late";
 const USAGE_DEBIT: &str = "model_usage_debit";
@@ -24,12 +23,16 @@ const FACT_COLUMNS: [&str; 5] =
 pub(crate) const INPUT: &[&str] = &["inputTokens", "input_tokens", "promptTokens", "prompt_tokens"];
 pub(crate) const OUTPUT: &[&str] =
     &["outputTokens", "output_tokens", "completionTokens", "completion_tokens"];
+pub(crate) const CACHED: &[&str] = &["cachedTokens", "cached_tokens"];
+pub(crate) const SOURCE_KEY: &[&str] = &["sourceKey", "source_key"];
 pub(crate) const TOTAL: &[&str] = &["totalTokens", "total_tokens"];
 
 /// Who wrote a record.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Source {
-    WorkerLine,
+    /// The worker's line as release 0.18.0 writes it, which names neither its turn nor its reply.
+    LineWithoutKey,
+    Line,
     /// A row of `session_events`.
     Event,
     /// A row of `credit_ledger_entries`.
@@ -38,17 +41,25 @@ pub(crate) enum Source {
     Fact,
     /// A provider's whole reply, or any other object with `usage`.
     Reply,
-    /// An event of a provider's stream.
-    Stream(WireApi),
+    /// One of a Chat Completions stream.
+    Chunk,
+    /// The last event of a Responses stream.
+    FinalEvent,
     /// Any other object with counts among its fields.
     Counts,
+}
+
+impl Source {
+    /// Whether it is OpenGeni, which records a model's own id and the counts as it took them.
+    pub(crate) fn is_opengeni(self) -> bool {
+        matches!(self, Self::LineWithoutKey | Self::Line | Self::Event | Self::Debit | Self::Fact)
+    }
 }
 
 /// A row that is about a call.
 pub(crate) struct Record<'a> {
     pub(crate) source: Source,
     pub(crate) json: &'a str,
-    /// Those of its payload, metadata or response, and then its own.
     pub(crate) fields: Object<'a>,
 }
 
@@ -72,36 +83,24 @@ impl<'a> Record<'a> {
         // `kubectl logs` and `docker compose logs` can put a name or a time before each line.
         let (prefix, json) = row.split_at(row.find('{').unwrap_or(row.len()));
         match Object::parse(json) {
-            Ok(mut fields) if !has_counts(prefix) => {
-                let source = source_of(&mut fields, json)?;
-                Ok(Self { source, json, fields })
+            Ok(fields) if prefix.is_empty() || !has_counts(prefix) => {
+                Ok(Self { source: source_of(&fields, json)?, json, fields })
             }
             _ => Err(plain_text(row, json)),
         }
     }
 }
 
-/// Also unnests the object that describes the call.
-fn source_of(row: &mut Object<'_>, json: &str) -> Result<Source, NoCall> {
-    let nested = |row: &mut Object<'_>, name, source| {
-        row.unnest(name);
-        Ok(source)
-    };
+fn source_of(row: &Object<'_>, json: &str) -> Result<Source, NoCall> {
     match row.text(&["type"]).as_deref() {
-        Some(USAGE_DEBIT) => nested(row, "metadata", Source::Debit),
+        Some(USAGE_DEBIT) => Ok(Source::Debit),
         Some(USAGE_EVENT) => match row.text(&["turn_association", "turnAssociation"]).as_deref() {
             Some("duplicate") => Err(NoCall::Duplicate),
-            _ => nested(row, "payload", Source::Event),
+            _ => Ok(Source::Event),
         },
-        Some(LATE_EVENT) => {
-            row.unnest("payload");
-            match row.text(&["rejectedType"]).as_deref() {
-                Some(USAGE_EVENT) | None => nested(row, "rejectedPayload", Source::Event),
-                Some(_) => Err(NoCall::Skipped(None)),
-            }
-        }
+        Some(LATE_EVENT) => Ok(Source::Event),
         Some("response.completed" | "response.done" | "response.incomplete") => {
-            nested(row, "response", Source::Stream(WireApi::Responses))
+            Ok(Source::FinalEvent)
         }
         // An event or a ledger entry of another type. Its text may be anyone's.
         Some(_) if row.get(&["payload", "amount_micros", "amountMicros"]).is_some() => {
@@ -115,10 +114,10 @@ fn source_of_flat_row(row: &Object<'_>, json: &str) -> Result<Source, NoCall> {
     let (message, object) = (row.text(&["message"]), row.text(&["object"]));
     let says_what_it_is = message.is_some() || row.has("type") || row.has("choices");
     if message.as_deref() == Some(USAGE_MESSAGE) {
-        Ok(Source::WorkerLine)
+        Ok(if row.text(SOURCE_KEY).is_some() { Source::Line } else { Source::LineWithoutKey })
     } else if object.as_deref() == Some("chat.completion.chunk") {
-        Ok(Source::Stream(WireApi::Chat))
-    } else if row.get(&["usage"]).is_some_and(|usage| row.has("model") || has_counts(&usage.json)) {
+        Ok(Source::Chunk)
+    } else if row.get(&["usage"]).is_some_and(|usage| row.has("model") || has_counts(usage.json)) {
         Ok(Source::Reply)
     } else if row.get(&FACT_COLUMNS).is_some() {
         Ok(Source::Fact)

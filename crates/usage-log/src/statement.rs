@@ -9,20 +9,24 @@ use serde::Serialize;
 use crate::finding::LogFinding;
 
 /// The totals of a log, and all that they leave out.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Statement {
     /// Every call that could be priced.
+    #[serde(flatten)]
     pub total: Totals,
     /// Those calls by their model's id, in order.
     pub models: Map<String, Totals>,
-    /// The fields that the log was grouped by, each once.
+    /// The fields that the log was grouped by, each once. It is `model` if none was asked for.
+    #[serde(skip)]
     pub fields: Vec<String>,
-    /// Those calls by the values of the fields, in order.
-    pub groups: Vec<Group>,
+    /// Those calls by their values in the fields, in order. A value that they lack is empty.
+    #[serde(skip)]
+    pub groups: Map<Vec<String>, Totals>,
     /// Tokens that a provider reported and OpenGeni does not price, by the key that reported them.
     pub unpriced_tokens: Map<String, u64>,
-    /// How many of those calls have a recorded price, which was held against the configuration's.
+    /// How many of those calls have a recorded price that was held against the configuration's.
     pub compared: u64,
     /// How many rows should be calls and could not be priced.
     pub failed: u64,
@@ -31,17 +35,8 @@ pub struct Statement {
     /// How many rows are a further copy of a call, or an earlier chunk of its stream.
     pub duplicates: u64,
     /// One for each cause, errors first. Of the rows that failed, the first 1,000 causes are kept.
+    #[serde(skip)]
     pub findings: Vec<LogFinding>,
-}
-
-/// The calls that have the same values in the fields that a log is grouped by.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Group {
-    /// One for each field. It is empty for calls that lack the field.
-    pub values: Vec<String>,
-    /// What the calls add up to.
-    pub totals: Totals,
 }
 
 /// What some calls add up to.
@@ -62,10 +57,8 @@ pub struct Totals {
     /// Their price under the configuration, with the margin.
     pub total_micros: Micros,
     /// What OpenGeni priced them at, as far as their rows say. `None` if no row does.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub recorded_micros: Option<Micros>,
     /// What OpenGeni took from the balances, which is less where one ran out. Only the ledger says.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub debited_micros: Option<Micros>,
 }
 
@@ -79,8 +72,7 @@ impl Totals {
             output_tokens: tokens.output,
             provider_micros,
             total_micros,
-            recorded_micros: None,
-            debited_micros: None,
+            ..Self::default()
         }
     }
 }

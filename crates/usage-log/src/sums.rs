@@ -1,39 +1,32 @@
 //! Adds up priced calls, and counts the rows that are left out by their cause.
 
+use std::hash::Hash;
+
 use opengeni_config::Diagnostic;
 use opengeni_config::input::Map;
 use opengeni_config::input::text::{quote, thousands};
 use opengeni_config::pricing::{CostError, Micros};
 
-use crate::call::{Call, Place};
+use crate::call::Call;
 use crate::charge::Charge;
 use crate::codes::{OVERFLOW, PRICE_DIFFERS};
-use crate::finding::{LogFinding, fault};
+use crate::finding::{Affected, Causes, Place, fault};
 use crate::groups::unknown_field;
 use crate::record::NoCall;
-use crate::statement::{Group, Statement, Totals};
+use crate::statement::{Statement, Totals};
 
-const MAX_CAUSES: usize = 1_000;
 /// The tokens of any further names are summed under `other`.
 const MAX_UNPRICED_NAMES: usize = 100;
 
 #[derive(Debug, Default)]
 pub(crate) struct Sums {
-    statement: Statement,
-    groups: Map<Box<[String]>, Totals>,
-    causes: Map<Diagnostic, Affected>,
+    pub(crate) statement: Statement,
+    pub(crate) causes: Causes,
     /// By the model's id.
     comparisons: Map<String, Comparison>,
 }
 
-/// The rows that have one cause.
-#[derive(Clone, Copy, Debug, Default)]
-struct Affected {
-    first: Option<Place>,
-    rows: u64,
-}
-
-/// The calls to one model that have a recorded price.
+/// The calls to one model whose recorded price was held against ours.
 #[derive(Debug, Default)]
 struct Comparison {
     calls: u64,
@@ -42,18 +35,7 @@ struct Comparison {
     differing: Affected,
 }
 
-impl Affected {
-    fn add(&mut self, place: Place, rows: u64) {
-        self.first = Some(self.first.map_or(place, |first| first.min(place)));
-        self.rows += rows;
-    }
-}
-
 impl Sums {
-    pub(crate) fn groups(&self) -> usize {
-        self.groups.len()
-    }
-
     pub(crate) fn leave_out(&mut self, why: NoCall, place: Place, rows: u64) {
         let Statement { skipped, duplicates, failed, .. } = &mut self.statement;
         let (count, cause) = match why {
@@ -62,16 +44,14 @@ impl Sums {
             NoCall::Fault(fault) => (failed, Some(fault)),
         };
         *count += rows;
-        if let Some(cause) = cause
-            && (self.causes.len() < MAX_CAUSES || self.causes.contains_key(&cause))
-        {
-            self.causes.entry(cause).or_default().add(place, rows);
+        if let Some(cause) = cause {
+            self.causes.add(cause, place, rows);
         }
     }
 
     /// `model` is what the call's model is shown as.
     pub(crate) fn add(&mut self, call: &Call, model: &str, charge: Charge) {
-        let Statement { total, models, unpriced_tokens, duplicates, .. } = &mut self.statement;
+        let Statement { total, models, groups, unpriced_tokens, .. } = &mut self.statement;
         if total.total_micros.checked_add(charge.total).is_none() {
             let fault = fault(&OVERFLOW, CostError::Overflow.to_string());
             return self.leave_out(fault.into(), call.place, call.rows);
@@ -83,22 +63,19 @@ impl Sums {
         };
         *total += &totals;
         *entry(models, model) += &totals;
-        *duplicates += call.rows - 1;
-        if let Some(group) = self.groups.get_mut(&call.group) {
-            *group += &totals;
-        } else if !call.group.is_empty() {
-            self.groups.insert(call.group.clone(), totals);
+        if !call.group.is_empty() {
+            *entry(groups, &*call.group) += &totals;
         }
         for (name, tokens) in &call.unpriced.0 {
             let has_room =
                 unpriced_tokens.len() < MAX_UNPRICED_NAMES || unpriced_tokens.contains_key(name);
-            let sum = entry(unpriced_tokens, if has_room { name } else { "other" });
+            let sum = entry(unpriced_tokens, if has_room { name.as_str() } else { "other" });
             *sum = sum.saturating_add(*tokens);
         }
+        self.statement.duplicates += call.rows - 1;
         if let Some(guess) = charge.guess {
-            self.causes.entry(guess).or_default().add(call.place, 1);
-        }
-        if let Some(recorded) = call.recorded.price {
+            self.causes.add(guess, call.place, 1);
+        } else if let Some(recorded) = call.recorded.price {
             let comparison = entry(&mut self.comparisons, model);
             comparison.calls += 1;
             comparison.recorded += recorded;
@@ -110,33 +87,29 @@ impl Sums {
     }
 
     /// `files` has the name of each file, and `fields` those that the log is grouped by.
-    pub(crate) fn finish(self, files: &[String], fields: Vec<String>) -> Statement {
-        let mut statement = self.statement;
-        statement.compared = self.comparisons.values().map(|it| it.calls).sum();
+    pub(crate) fn finish(self, files: &[String], mut fields: Vec<String>) -> Statement {
+        let Self { mut statement, mut causes, comparisons } = self;
+        if fields.is_empty() {
+            fields.push("model".to_owned());
+            statement
+                .groups
+                .extend(statement.models.iter().map(|(id, it)| (vec![id.clone()], *it)));
+        }
         statement.models.sort_keys();
+        statement.groups.sort_keys();
         statement.unpriced_tokens.sort_keys();
-        for (values, totals) in self.groups {
-            statement.groups.push(Group { values: values.into(), totals });
-        }
-        statement.groups.sort_unstable_by(|a, b| a.values.cmp(&b.values));
-
-        let mut causes: Vec<_> = self.causes.into_iter().collect();
-        for (model, comparison) in self.comparisons.iter().filter(|(_, it)| it.differing.rows > 0) {
-            causes.push((comparison.diagnostic(model), comparison.differing));
-        }
-        for (at, field) in fields.iter().enumerate() {
-            if statement.total.rows > 0
-                && statement.groups.iter().all(|it| it.values[at].is_empty())
-            {
-                causes.push((unknown_field(field), Affected::default()));
+        for (model, comparison) in comparisons {
+            statement.compared += comparison.calls;
+            if comparison.differing.rows > 0 {
+                causes.0.insert(comparison.diagnostic(&model), comparison.differing);
             }
         }
-        causes.sort_by_key(|(diagnostic, affected)| (diagnostic.severity(), affected.first));
-        for (diagnostic, Affected { first, rows }) in causes {
-            let (file, line) = first.map(|it| (files[it.file].clone(), it.line)).unzip();
-            statement.findings.push(LogFinding { diagnostic, file, line, rows });
+        for (at, field) in fields.iter().enumerate() {
+            if statement.total.rows > 0 && statement.groups.keys().all(|it| it[at].is_empty()) {
+                causes.0.insert(unknown_field(field), Affected::default());
+            }
         }
-        Statement { fields, ..statement }
+        Statement { fields, findings: causes.into_findings(files), ..statement }
     }
 }
 
@@ -155,7 +128,11 @@ impl Comparison {
 }
 
 /// Allocates the key only if it is new.
-fn entry<'m, V: Default>(map: &'m mut Map<String, V>, key: &str) -> &'m mut V {
+fn entry<'m, K, V>(map: &'m mut Map<K::Owned, V>, key: &K) -> &'m mut V
+where
+    K: ToOwned<Owned: Hash + Eq> + Hash + Eq + ?Sized,
+    V: Default,
+{
     let index =
         map.get_index_of(key).unwrap_or_else(|| map.insert_full(key.to_owned(), V::default()).0);
     &mut map[index]

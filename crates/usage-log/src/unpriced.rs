@@ -4,7 +4,7 @@ use opengeni_config::input::text::is_identifier;
 use opengeni_config::pricing::Tokens;
 
 use crate::object::{Field, Object};
-use crate::record::{INPUT, OUTPUT, TOTAL};
+use crate::record::{CACHED, INPUT, OUTPUT, TOTAL};
 
 const LONGEST_NAME: usize = 64;
 const INPUT_DETAILS: [&str; 4] =
@@ -17,18 +17,18 @@ pub(crate) struct Unpriced(pub(crate) Box<[(String, u64)]>);
 impl Unpriced {
     /// Looks in the row's `usage`, or else among its own fields.
     pub(crate) fn find(row: &Object<'_>, priced: Tokens) -> Self {
-        let nested = row.get(&["usage"]).and_then(|usage| Object::parse(&usage.json).ok());
+        let nested = row.get(&["usage"]).and_then(|usage| Object::parse(usage.json).ok());
         let usage = nested.as_ref().unwrap_or(row);
         // The Agents SDK has a list of details, with one for each request.
         let details: Vec<Object<'_>> = match usage.get(&INPUT_DETAILS) {
             Some(list) if list.json.starts_with('[') => {
-                serde_json::from_str(&list.json).unwrap_or_default()
+                serde_json::from_str(list.json).unwrap_or_default()
             }
-            Some(one) => Object::parse(&one.json).into_iter().collect(),
+            Some(one) => Object::parse(one.json).into_iter().collect(),
             None => Vec::new(),
         };
         let mut unpriced = Vec::new();
-        for field in details.iter().chain([usage]).flat_map(Object::fields) {
+        for field in details.iter().chain([usage]).flat_map(|object| &object.0) {
             if let Some(tokens) = beyond(field, priced) {
                 unpriced.push((field.name.to_string(), tokens));
             }
@@ -51,6 +51,8 @@ fn beyond(field: &Field<'_>, priced: Tokens) -> Option<u64> {
     let name = field.name.as_ref();
     let covered = if TOTAL.contains(&name) {
         priced.input + priced.output
+    } else if CACHED.contains(&name) {
+        priced.cached
     } else if INPUT.contains(&name) || OUTPUT.contains(&name) || !counts_cached_tokens(name) {
         return None;
     } else if has_word(name, "writ") || has_word(name, "creat") {

@@ -96,19 +96,16 @@ fn tabulate(models: &[Model], workload: &Workload, out: &mut Output) {
 
 /// A row for the model, and one for each further tier and speed.
 fn rows(model: &Model, id: String, window: String) -> Vec<[String; 6]> {
-    let mut first = Some([id, window]);
-    let mut row = |label: String, [input, cached, output, margin]: [String; 4]| {
-        let [name, window] = first.take().unwrap_or_else(|| [format!("  {label}"), String::new()]);
-        [name, window, input, cached, output, margin]
+    let row = |label: String, [input, cached, output, margin]: [String; 4]| {
+        [format!("  {label}"), String::new(), input, cached, output, margin]
     };
-    let mut rows: Vec<_> = match model.tariff() {
-        Tariff::Priced(schedule) => {
-            prices(schedule).map(|(size, rates)| row(size, rates)).collect()
-        }
+    let mut rows = match model.tariff() {
+        Tariff::Priced(schedule) => prices(schedule).map(|(size, it)| row(size, it)).collect(),
         Tariff::External | Tariff::Unpriced => {
             vec![row(String::new(), ["no price", "", "", ""].map(str::to_owned))]
         }
     };
+    (rows[0][0], rows[0][1]) = (id, window);
     let faster = model.latency_modes().filter(|mode| *mode != Latency::Standard);
     rows.extend(faster.map(|mode| row(speed(model, mode), Default::default())));
     rows
@@ -161,9 +158,7 @@ fn describe(model: &Model, workload: &Workload, out: &mut Output) {
     say!(out, "  definition version\n    {}\n", model.definition_version());
     match model.tariff() {
         Tariff::Priced(schedule) => {
-            let rows = prices(schedule).map(|(size, [input, cached, output, margin])| {
-                [size, input, cached, output, margin]
-            });
+            let rows = prices(schedule).map(|(size, rates)| [size].into_iter().chain(rates));
             out.table(["INPUT SIZE", "INPUT", "CACHED", "OUTPUT", "MARGIN"], 1, rows);
             say!(out, "{PRICE_UNIT}");
         }

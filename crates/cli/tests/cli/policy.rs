@@ -146,7 +146,7 @@ fn an_export_reads_the_same_in_each_format() {
         desk.write("rows", &export);
         let run = desk.run("policy verify rows --release 0.18.0");
         assert!(
-            run.stdout.contains("turn: turn-2") && run.stdout.contains("1 verified, 1 failed"),
+            run.stdout.contains("turn turn-2") && run.stdout.contains("1 verified, 1 failed"),
             "{}",
             run.stdout
         );

@@ -2,6 +2,7 @@
 
 mod against;
 mod inputs;
+mod unseen;
 
 use std::fmt;
 use std::sync::Arc;

@@ -12,7 +12,8 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::value::RawValue;
 
-use table::Table;
+use self::table::Table;
+use crate::finding::fault;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const MAX_ROW_BYTES: u64 = MAX_VALUE_BYTES as u64;
@@ -146,10 +147,9 @@ impl<'a> Rows<'a> {
             Err(error) => {
                 self.line += error.line().saturating_sub(1);
                 self.is_in_array = false;
-                let fault =
-                    Diagnostic::new(&INVALID_JSON, [], "the array is cut short, or is not JSON")
-                        .with_hint("export it again, with `psql -At` and without COPY");
-                Ok(Row { line, text: Err(fault) })
+                let fault = fault(&INVALID_JSON, "the array is cut short, or is not JSON");
+                let hint = "export it again, with `psql -At` and without COPY";
+                Ok(Row { line, text: Err(fault.with_hint(hint)) })
             }
         }
     }
@@ -184,12 +184,9 @@ fn unescape_copy(row: String) -> String {
 }
 
 fn not_utf8() -> Diagnostic {
-    Diagnostic::new(&NOT_UTF8, [], "the row is not UTF-8").with_hint("save the file as UTF-8")
+    fault(&NOT_UTF8, "the row is not UTF-8").with_hint("save the file as UTF-8")
 }
 
 fn too_large(line: usize) -> io::Error {
-    io::Error::new(
-        io::ErrorKind::InvalidData,
-        format!("the row at line {line} is larger than 16 MiB"),
-    )
+    io::Error::other(format!("the row at line {line} is larger than 16 MiB"))
 }

@@ -10,6 +10,7 @@ use serde::de::IgnoredAny;
 
 use super::{BYTE_ORDER_MARK, MAX_ROW_BYTES, Row, not_utf8, too_large, unescape_copy};
 use crate::codes::INVALID_CSV;
+use crate::finding::fault;
 
 const DELIMITERS: [u8; 3] = *b",;\t";
 /// A header has one of these. No record of OpenGeni's tables is all names with one of them.
@@ -19,6 +20,9 @@ const KNOWN_COLUMNS: [&str; 7] =
 const LONGEST_NAME: usize = 63;
 /// How database clients write a null.
 const NULLS: [&str; 3] = ["", "NULL", r"\N"];
+/// What is read after the file. With a line feed after every record, the reader's position tells a
+/// record's line. The rest is a blank line, unless a quote was left open and takes it into a cell.
+const END: &[u8] = b"\n\x0c\n";
 
 pub(super) struct Table<'a> {
     reader: Reader<Take<Box<dyn Read + 'a>>>,
@@ -47,14 +51,14 @@ fn header<'c>(cells: impl Iterator<Item = &'c [u8]>) -> Option<Vec<String>> {
         columns.push(name.to_owned());
     }
     let is_known = columns.iter().any(|name| KNOWN_COLUMNS.contains(&name.as_str()));
-    (is_known && columns.len() > 1).then_some(columns)
+    // Alone on its line, most of these words may as well be a log's plain text.
+    (is_known && (columns.len() > 1 || columns == ["metadata"])).then_some(columns)
 }
 
 impl<'a> Table<'a> {
     /// `reader` starts with the header.
     pub(super) fn new(reader: impl Read + 'a, delimiter: u8, header_line: usize) -> Self {
-        // With a line feed after every record, the reader's position tells a record's line.
-        let reader: Box<dyn Read> = Box::new(reader.chain(&b"\n"[..]));
+        let reader: Box<dyn Read> = Box::new(reader.chain(END));
         let reader = ReaderBuilder::new()
             .delimiter(delimiter)
             .terminator(Terminator::Any(b'\n'))
@@ -73,6 +77,9 @@ impl<'a> Table<'a> {
             let line = self.line_of_record();
             if self.reader.get_ref().limit() == 0 {
                 return Err(too_large(line));
+            } else if self.record.as_slice().ends_with(END) {
+                let fault = fault(&INVALID_CSV, "the file ends within a quoted cell");
+                return Ok(Some(Row { line, text: Err(fault) }));
             }
             // Exports that were joined each have a header.
             if let Some(columns) = header(self.record.iter()) {
@@ -85,7 +92,9 @@ impl<'a> Table<'a> {
 
     fn line_of_record(&self) -> usize {
         let lines_read = usize::try_from(self.reader.position().line() - 1).unwrap_or(usize::MAX);
-        let own_lines = self.record.as_slice().split(|&byte| byte == b'\n').count();
+        let cells = self.record.as_slice();
+        let own_lines =
+            cells.split(|&byte| byte == b'\n').count() - usize::from(cells.ends_with(END));
         self.header_line + lines_read.saturating_sub(own_lines).max(1)
     }
 
@@ -93,7 +102,7 @@ impl<'a> Table<'a> {
         if self.record.len() != self.columns.len() {
             let message =
                 format!("the row does not have the header's {} cells", self.columns.len());
-            return Err(Diagnostic::new(&INVALID_CSV, [], message));
+            return Err(fault(&INVALID_CSV, message));
         }
         let mut json = String::with_capacity(2 * self.record.as_slice().len());
         json.push('{');

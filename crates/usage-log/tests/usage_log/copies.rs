@@ -76,11 +76,55 @@ fn the_last_usage_of_each_stream_counts() {
 }
 
 #[test]
-fn lines_without_a_key_cannot_stand_beside_the_database() {
-    let keyless = with(line("a"), &json!({"sourceKey": null, "turnId": null}));
-    assert_eq!(causes(&price(&[&keyless, &keyless])), []);
-    for row in [event("a"), debit("a", DEBIT, DEBIT), fact("a", DEBIT)] {
-        assert_eq!(causes(&price(&[&keyless, &row])), [("mixed-usage", 0)]);
+fn logs_that_overlap_or_come_in_another_order_keep_a_streams_last_usage() {
+    let config = config("0.6.9");
+    let chunks = |outputs: &[u64]| -> Vec<_> {
+        outputs.iter().map(|&output| chunk("a", Some(output)).to_string()).collect()
+    };
+    for (files, output) in [
+        (vec![chunks(&[1, 2, 9, 1, 2])], 9),
+        (vec![chunks(&[9]), chunks(&[1, 2])], 9),
+        (vec![chunks(&[1, 2]), chunks(&[2, 9])], 9),
+        (vec![chunks(&[9, 5])], 5),
+    ] {
+        let mut log = Log::new(config.catalog(), &Terms::default());
+        for file in &files {
+            log.read("log", file.join("\n").as_bytes()).unwrap();
+        }
+        let total = log.finish().unwrap().total;
+        assert_eq!((total.rows, total.output_tokens), (1, output), "{files:?}");
+    }
+}
+
+#[test]
+fn a_reply_of_the_agents_sdk_has_an_id_too() {
+    let reply = with(reply_with_id("a"), &json!({"id": null, "responseId": "a"}));
+    assert_eq!(price(&[&reply, &reply, &line("a")]).total.rows, 1);
+}
+
+fn keyless(more: &Value) -> Value {
+    with(with(line("a"), &json!({"sourceKey": null, "turnId": null})), more)
+}
+
+#[test]
+fn lines_without_a_key_are_told_apart_by_their_time_and_counts() {
+    let first = keyless(&json!({}));
+    let overlapping = price(&[first.to_string(), format!("[pod/worker] {first}")]);
+    assert_eq!((overlapping.total.rows, causes(&overlapping)), (1, vec![("repeated-lines", 2)]));
+    assert!(overlapping.findings[0].is_failure());
+
+    for other in [json!({"timestamp": "2026-12-01T10:00:00.001Z"}), json!({"outputTokens": 1})] {
+        let statement = price(&[&first, &keyless(&other)]);
+        assert_eq!((statement.total.rows, causes(&statement)), (2, vec![]));
+    }
+}
+
+#[test]
+fn a_line_without_a_key_cannot_stand_beside_a_row_that_may_be_its_copy() {
+    for row in [event("a"), debit("a", DEBIT, DEBIT), fact("a", DEBIT), reply_with_id("a")] {
+        assert_eq!(causes(&price(&[&keyless(&json!({})), &row])), [("mixed-usage", 1)]);
+        assert_eq!(causes(&price(&[&keyless(&json!({"outputTokens": 1})), &row])), []);
+        assert_eq!(causes(&price(&[&keyless(&json!({})), &row, &line("a")])), []);
     }
 }
 

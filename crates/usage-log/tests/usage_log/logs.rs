@@ -138,6 +138,12 @@ fn a_rows_latency_mode_wins_over_the_logs() {
 }
 
 #[test]
+fn a_fast_call_to_a_model_that_is_no_longer_offered_is_a_guess() {
+    let row = with(line("a"), &json!({"model": "gpt-5.6-terra", "latencyMode": "fast"}));
+    assert_eq!(causes(&reconcile(&[row])), [("assumed-latency", 1)]);
+}
+
+#[test]
 fn a_gateways_own_cost_is_debited_where_a_row_has_it() {
     let config = config("0.18.0");
     let route = config.catalog().get("kimi-k3").unwrap().gateway_route().unwrap();
@@ -166,7 +172,7 @@ fn groups_add_up_to_the_total() {
     let statement = price_with(&config("0.6.9"), &Terms { by: &by, ..Terms::default() }, &rows);
 
     let groups: Vec<_> =
-        statement.groups.iter().map(|it| (it.values.join(" "), it.totals.total_micros.0)).collect();
+        statement.groups.iter().map(|(values, it)| (values.join(" "), it.total_micros.0)).collect();
     let expected = [
         ("   ", 20_000),
         ("w-1 2026-11-30 2026-11 100000", DEBIT),
@@ -197,7 +203,7 @@ fn a_day_is_the_one_in_utc_and_is_never_guessed() {
         "1796119200.25",
         "1796119200000",
     ] {
-        assert_eq!(on(time).groups[0].values, ["2026-12-01"], "{time}");
+        assert_eq!(on(time).groups.keys()[0], ["2026-12-01"], "{time}");
     }
     for time in ["01/12/2026", "2026-02-30T00:00:00Z", "5", "1796119200000000000", "true"] {
         assert_eq!(causes(&on(time)), [("invalid-timestamp", 1)], "{time}");

@@ -38,6 +38,11 @@ fn every_format_gives_the_same_rows() {
 }
 
 #[test]
+fn the_metadata_column_alone_is_a_table() {
+    assert_eq!(read("metadata\n\"{\"\"a\"\": 1}\"\n"), json!([[2, {"metadata": {"a": 1}}]]));
+}
+
+#[test]
 fn plain_text_stays_a_line_of_its_own() {
     let rows = read("[pod/worker] {}\nstarting, please wait\n{\n{}");
     assert_eq!(
@@ -51,6 +56,10 @@ fn a_file_that_is_cut_short_ends_in_a_fault() {
     assert_eq!(read("[{},\n{\"a\""), json!([[1, {}], [2, "invalid-json"]]));
     assert_eq!(read("[{}\n"), json!([[1, {}], [2, "invalid-json"]]));
     assert_eq!(read("model,n,m\na,1"), json!([[2, "invalid-csv"]]));
+    assert_eq!(
+        read("model,n\na,\"1\n\"\na,\"10"),
+        json!([[2, {"model": "a", "n": 1}], [4, "invalid-csv"]])
+    );
     assert_eq!(read(b"model,n\n\xff,1"), json!([[2, "not-utf8"]]));
 }
 

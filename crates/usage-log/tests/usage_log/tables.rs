@@ -137,10 +137,15 @@ fn a_gateways_call_is_priced_by_its_recorded_bill() {
     };
     let routed = entry(112_501, json!({"gatewayProvider": "baseten"}));
     let logged = with_in(event("a"), "payload", &json!({"model": "kimi-k3"}));
-    for rows in [vec![billed(112_501)], vec![routed.clone()], vec![logged, routed, billed(112_501)]]
-    {
-        assert_eq!(outcome(&rows), (112_501, vec![]));
-        assert_eq!(reconcile(&rows).total.provider_micros.0, 90_001);
+    // The ledger alone has no bill, so there is nothing to hold its price against.
+    for (rows, compared, codes) in [
+        (vec![billed(112_501)], 1, vec![]),
+        (vec![routed.clone()], 0, vec!["estimated-cost"]),
+        (vec![logged, routed, billed(112_501)], 1, vec![]),
+    ] {
+        assert_eq!(outcome(&rows), (112_501, codes));
+        let statement = reconcile(&rows);
+        assert_eq!((statement.total.provider_micros.0, statement.compared), (90_001, compared));
     }
     assert_eq!(outcome(&[billed(100_000)]), (112_502, vec!["price-differs"]));
     // Without the gateway's bill, the worker used the rates.
@@ -174,6 +179,6 @@ fn a_column_and_the_workers_name_for_it_make_one_group() {
     for field in ["workspaceId", "workspace_id"] {
         let terms = Terms { by: &[field.to_owned()], ..Terms::default() };
         let statement = price_with(&config("0.6.9"), &terms, &[line("a"), debit("b", DEBIT, 1)]);
-        assert_eq!((statement.groups.len(), statement.groups[0].values[0].as_str()), (1, "w-1"));
+        assert_eq!((statement.groups.len(), statement.groups.keys()[0][0].as_str()), (1, "w-1"));
     }
 }

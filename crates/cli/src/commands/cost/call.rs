@@ -1,6 +1,7 @@
 //! `cost MODEL`: the items of one call.
 
 use opengeni_config::catalog::{Latency, Release, Tariff};
+use opengeni_config::input::Map;
 use opengeni_config::input::text::quote;
 use opengeni_config::pricing::{Cost, Micros, Rates, Tokens};
 use opengeni_usage_log::{Billed, Totals};
@@ -33,7 +34,7 @@ pub(super) fn run(
         }
         (Format::Csv, _) => {
             let totals = Totals::of(tokens, cost.provider(), cost.total());
-            csv::print(&["model"], &[(vec![id], &totals)], out);
+            csv::print(&["model".into()], &Map::from_iter([(vec![id.into()], totals)]), out);
         }
         (_, Tariff::Priced(schedule)) => {
             let tier = cost.requests().first().and_then(|request| request.tier);
@@ -51,34 +52,25 @@ pub(super) fn run(
 }
 
 fn print_items(cost: &Cost, tokens: Tokens, rates: &Rates, latency: Latency, out: &mut Output) {
-    let row = |item: &str, metered: Option<(u64, u64)>, cost: Micros| {
-        let (tokens, rate) = metered
-            .map(|(tokens, rate)| (thousands(tokens), Micros(rate).to_string()))
-            .unwrap_or_default();
-        [item.to_owned(), tokens, rate, thousands(cost.0), dollars(cost)]
+    let mut rows = Vec::new();
+    for (item, tokens, rate, cost) in [
+        ("uncached input", tokens.input - tokens.cached, rates.input, cost.uncached_input()),
+        ("cached input", tokens.cached, rates.cached_or_input(), cost.cached_input()),
+        ("output", tokens.output, rates.output, cost.output()),
+    ] {
+        let (tokens, rate) = (thousands(tokens), Micros(rate).to_string());
+        rows.push([item.to_owned(), tokens, rate, thousands(cost.0), dollars(cost)]);
+    }
+    let mut add = |item: &str, sign: &str, cost: Micros| {
+        let [micros, dollars] = [thousands(cost.0), dollars(cost)].map(|it| format!("{sign}{it}"));
+        rows.push([item.to_owned(), String::new(), String::new(), micros, dollars]);
     };
-    let speed = (latency != Latency::Standard).then(|| {
-        let mut row =
-            row(&format!("{latency} mode"), None, Micros(cost.latency_micros().unsigned_abs()));
-        if cost.latency_micros() < 0 {
-            row[3..].iter_mut().for_each(|amount| amount.insert(0, '-'));
-        }
-        row
-    });
-    let items = [
-        row(
-            "uncached input",
-            Some((tokens.input - tokens.cached, rates.input)),
-            cost.uncached_input(),
-        ),
-        row("cached input", Some((tokens.cached, rates.cached_or_input())), cost.cached_input()),
-        row("output", Some((tokens.output, rates.output)), cost.output()),
-        row("margin", None, cost.margin()),
-    ];
-    let sums = [row("total", None, cost.total()), row("provider's cost", None, cost.provider())];
-    out.table(
-        ["ITEM", "TOKENS", "PER MILLION", "MICROS", "DOLLARS"],
-        1,
-        items.into_iter().chain(speed).chain(sums),
-    );
+    add("margin", "", cost.margin());
+    if latency != Latency::Standard {
+        let sign = if cost.latency_micros() < 0 { "-" } else { "" };
+        add(&format!("{latency} mode"), sign, Micros(cost.latency_micros().unsigned_abs()));
+    }
+    add("total", "", cost.total());
+    add("provider's cost", "", cost.provider());
+    out.table(["ITEM", "TOKENS", "PER MILLION", "MICROS", "DOLLARS"], 1, rows);
 }

@@ -1,5 +1,6 @@
 //! Totals for a spreadsheet.
 
+use opengeni_config::input::Map;
 use opengeni_config::input::text::escape;
 use opengeni_config::pricing::Micros;
 use opengeni_usage_log::Totals;
@@ -10,9 +11,10 @@ const FIGURES: &str = "rows,inputTokens,cachedTokens,outputTokens,providerMicros
 const RECORDED: &str = ",recordedMicros,debitedMicros";
 
 /// There is no row for the total, as it would count twice in a column's sum.
-pub(super) fn print(fields: &[&str], rows: &[(Vec<&str>, &Totals)], out: &mut Output) {
-    let cells = |texts: &[&str]| texts.iter().map(|text| cell(text)).collect::<Vec<_>>().join(",");
-    let has_recorded = rows.iter().any(|(_, totals)| totals.recorded_micros.is_some());
+pub(super) fn print(fields: &[String], rows: &Map<Vec<String>, Totals>, out: &mut Output) {
+    let cells =
+        |texts: &[String]| texts.iter().map(|text| cell(text)).collect::<Vec<_>>().join(",");
+    let has_recorded = rows.values().any(|totals| totals.recorded_micros.is_some());
     say!(out, "{},{FIGURES}{}", cells(fields), if has_recorded { RECORDED } else { "" });
     for (values, totals) in rows {
         let (provider, total) = (totals.provider_micros, totals.total_micros);

@@ -53,7 +53,8 @@ pub(crate) fn run(
     out: &mut Output,
 ) -> anyhow::Result<Verdict> {
     let (catalog, release) = (workload.config().catalog(), workload.config().release());
-    ensure_latency(args.latency.unwrap_or_default(), release)?;
+    let latency = args.latency.unwrap_or_default();
+    ensure_latency(latency, release)?;
     let find = |name| Billed::named(catalog, name).ok_or_else(|| unknown_model(workload, name));
     let model = args.model.as_deref().map(find).transpose()?;
     if !args.usage.is_empty() {
@@ -63,13 +64,7 @@ pub(crate) fn run(
     }
     let tokens = Tokens { input: args.input, cached: args.cached, output: args.output };
     ensure!(tokens.cached <= tokens.input, "--cached is a part of --input, so it cannot be larger");
-    call::run(
-        model.context("a model is needed")?,
-        tokens,
-        args.latency.unwrap_or_default(),
-        release,
-        out,
-    )
+    call::run(model.context("a model is needed")?, tokens, latency, release, out)
 }
 
 /// Every place is written, so that the points of a column line up.

@@ -1,8 +1,9 @@
 //! `prices audit`: the configured prices beside the source's.
 
+use opengeni_config::Diagnostic;
 use opengeni_config::input::text::escape;
 use opengeni_config::pricing::Micros;
-use opengeni_deploy::{Finding, Workload};
+use opengeni_deploy::Workload;
 use opengeni_models_dev::{Audit, Difference, Figure, PriceSource};
 use serde::Serialize;
 
@@ -16,7 +17,7 @@ struct Answer<'a> {
     ok: bool,
     #[serde(flatten)]
     audit: &'a Audit<'a>,
-    diagnostics: &'a [Finding],
+    diagnostics: &'a [Diagnostic],
 }
 
 pub(super) fn run(
@@ -40,8 +41,8 @@ pub(super) fn run(
         return Ok(Verdict::of(ok));
     }
 
-    if let Some(finding) = &nothing {
-        report::finding(finding, out);
+    if let Some(finding) = nothing {
+        report::finding(&finding.into(), out);
     }
     if !audit.differences.is_empty() {
         out.table(

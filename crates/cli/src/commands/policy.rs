@@ -1,21 +1,20 @@
 //! Makes the policy that is stored with a turn, or verifies stored turns.
 
-mod row;
-mod tally;
-mod verify;
+use std::path::{Path, PathBuf};
 
-use std::path::PathBuf;
-
-use anyhow::ensure;
+use anyhow::{Context, ensure};
 use opengeni_config::contracts::{Latency, ModelSource, ReasoningEffort, Source, Word};
 use opengeni_config::policy::{self, PolicyError, Request};
+use opengeni_config::{Catalog, Diagnostic};
 use opengeni_deploy::Workload;
+use opengeni_usage_log::Verification;
+use serde::Serialize;
 
 use crate::load::{ensure_latency, mention_release, unknown_model};
 use crate::options::{Options, keyword};
-use crate::output::{Output, escape_in_json, list, say};
-use crate::report::other_release;
+use crate::output::{Output, escape_in_json, list, say, thousands};
 use crate::verdict::{Fault, Verdict};
+use crate::{files, report, rows};
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -59,7 +58,7 @@ pub(crate) fn run(
             }
             resolve(request, workload, out)
         }
-        Command::Verify { file } => verify::run(file, config.catalog(), options, out),
+        Command::Verify { file } => verify(file, config.catalog(), options, out),
     }
 }
 
@@ -77,7 +76,7 @@ fn resolve(request: Request<'_>, workload: &Workload, out: &mut Output) -> anyho
     let (effort, latency) = (request.reasoning_effort, request.latency.mode);
     if !release.has(effort) {
         let subject = format!("the effort `{effort}`");
-        return Err(Fault::of(other_release(&subject, effort.since(), release)).into());
+        return Err(Fault::of(report::other_release(&subject, effort.since(), release)).into());
     }
     ensure_latency(latency, release)?;
     let policy = policy::resolve(catalog, request).map_err(|error| {
@@ -91,4 +90,39 @@ fn resolve(request: Request<'_>, workload: &Workload, out: &mut Output) -> anyho
     mention_release(workload, out);
     say!(out, "{}", escape_in_json(&serde_json::to_string(&policy)?, |_| false));
     Ok(Verdict::Sound)
+}
+
+fn verify(
+    path: &Path,
+    catalog: &Catalog,
+    options: &Options,
+    out: &mut Output,
+) -> anyhow::Result<Verdict> {
+    #[derive(Serialize)]
+    struct Answer<'a> {
+        ok: bool,
+        #[serde(flatten)]
+        turns: &'a Verification,
+        #[serde(skip_serializing_if = "<[_]>::is_empty")]
+        diagnostics: &'a [Diagnostic],
+    }
+
+    let turns = Verification::of(catalog, &files::name(path), rows::open(path)?)
+        .with_context(|| files::cannot_read(path))?;
+    let empty = rows::empty(path, "turns", options).filter(|_| turns.passed + turns.failed == 0);
+    let ok = turns.findings.is_empty() && empty.is_none();
+    if out.is_json() {
+        out.json(&Answer { ok, turns: &turns, diagnostics: empty.as_slice() })?;
+        return Ok(Verdict::of(ok));
+    }
+    if let Some(empty) = empty {
+        report::finding(&empty.into(), out);
+    }
+    for finding in &turns.findings {
+        rows::print(finding, &turns.first_ids(finding), out);
+    }
+    let (release, passed, failed) =
+        (catalog.release(), thousands(turns.passed), thousands(turns.failed));
+    out.heading(&format!("Checked under release {release}: {passed} verified, {failed} failed."));
+    Ok(Verdict::of(ok))
 }
