@@ -7,19 +7,27 @@ use opengeni_config::Release;
 use serde_json::{Value, json};
 
 use super::process::{Program, Run};
-use super::workload::{Workload, model, price_source, provider};
+use super::workload::{Workload, model, price_source, provider, worker_log};
 use super::{print_table, ratio};
 
 /// Named files, at a scale of 1 or 10.
 type Inputs = fn(usize) -> Vec<(&'static str, String)>;
 
-const CASES: [(&str, &str, Inputs); 6] = [
+const CASES: [(&str, &str, Inputs); 10] = [
     ("An env file of 9,000 short lines", "check --env-file env", short_lines::<9_000>),
     ("An env file of 400,000 short lines", "check --env-file env", short_lines::<400_000>),
     ("50 workloads that share 500 models", "check --manifest manifest", workloads_by_models),
     ("An audit of 500 providers", "prices audit source --env-file env", providers),
     ("2,000 tiers and 50,000 rows", "cost --usage usage --env-file env", tiers_by_rows),
     ("1,000 headers on 1,000 models", "check --env-file env", headers_by_models),
+    ("500,000 calls with keys", "cost --usage lines", keyed_calls),
+    (
+        "An import of 4,000 models with their own URLs",
+        "prices import source --provider vendor0",
+        own_urls,
+    ),
+    ("A base URL of 50,000 bytes on 5,000 allowed models", "models --env-file env", url_by_models),
+    ("A source of 400,000 empty models", "prices audit source", empty_models),
 ];
 
 pub(super) fn run() -> anyhow::Result<()> {
@@ -101,4 +109,33 @@ fn headers_by_models(scale: usize) -> Vec<(&'static str, String)> {
         provider["defaultHeaders"][format!("x-{number}")] = "1".into();
     }
     vec![env_file(&json!([provider]))]
+}
+
+fn keyed_calls(scale: usize) -> Vec<(&'static str, String)> {
+    vec![("lines", worker_log("gpt-5.6-sol", 500_000 * scale))]
+}
+
+fn own_urls(scale: usize) -> Vec<(&'static str, String)> {
+    let mut source = price_source(4_000 * scale);
+    for number in 0..4_000 * scale {
+        source["vendor0"]["models"][format!("model-{number}")]["provider"] =
+            json!({ "api": format!("https://m{number}.vendor.example/v1") });
+    }
+    vec![("source", source.to_string())]
+}
+
+fn url_by_models(scale: usize) -> Vec<(&'static str, String)> {
+    let path = "a".repeat(50_000 * scale);
+    let models: Vec<_> = (0..5_000 * scale).map(|number| format!("m{number}")).collect();
+    let env = format!(
+        "OPENGENI_OPENAI_API_KEY=key\nOPENGENI_OPENAI_BASE_URL=https://llm.example/{path}\n\
+         OPENGENI_OPENAI_ALLOWED_MODELS={}\n",
+        models.join(",")
+    );
+    vec![("env", env)]
+}
+
+fn empty_models(scale: usize) -> Vec<(&'static str, String)> {
+    let models: Vec<_> = (0..400_000 * scale).map(|number| format!(r#""{number}":{{}}"#)).collect();
+    vec![("source", format!(r#"{{"vendor0":{{"models":{{{}}}}}}}"#, models.join(",")))]
 }

@@ -63,6 +63,29 @@ impl Workload {
     }
 }
 
+/// A million calls as `psql --csv` exports them from `model_call_facts`, less the columns not read.
+pub(super) fn facts(model: &str) -> String {
+    let header = "workspace_id,turn_id,source_key,model,input_tokens,output_tokens,occurred_at\n";
+    let row = |number: usize| {
+        let (workspace, turn) = (number % 50, number / 10);
+        format!("w-{workspace},t-{turn},resp_{number},{model},9000,100,2026-12-01 10:00:00+00\n")
+    };
+    header.to_owned() + &(0..1_000_000).map(row).collect::<String>()
+}
+
+/// The worker's lines for so many calls, each with its turn and source key.
+pub(super) fn worker_log(model: &str, calls: usize) -> String {
+    let line = |number: usize| {
+        let line = json!({
+            "timestamp": "2026-12-01T10:00:00.000Z", "message": "model call usage", "model": model,
+            "turnId": format!("t-{}", number / 10), "sourceKey": format!("resp_{number}"),
+            "inputTokens": 9_000, "outputTokens": 100, "cachedTokens": 0,
+        });
+        format!("{line}\n")
+    };
+    (0..calls).map(line).collect()
+}
+
 /// A file in the shape of models.dev's, with one provider.
 pub(super) fn price_source(models: usize) -> Value {
     let model = json!({ "name": "Model", "tool_call": true, "modalities": { "input": ["text"], "output": ["text"] }, "limit": { "context": 400_000, "output": 32_000 }, "cost": { "input": 1.3, "output": 7, "cache_read": 0.13 } });
