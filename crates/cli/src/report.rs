@@ -62,7 +62,7 @@ pub(crate) fn release(workload: &Workload) -> String {
     let reason = match workload.release_choice() {
         ReleaseChoice::Flag => "from --release".to_owned(),
         ReleaseChoice::Variable => format!("from {}", Release::VARIABLE),
-        ReleaseChoice::Version(version) => format!("from version {version}"),
+        ReleaseChoice::Version => "from its version".to_owned(),
         ReleaseChoice::NearestVersion => "the nearest to its version".to_owned(),
         ReleaseChoice::Default => "the default".to_owned(),
     };

@@ -23,5 +23,4 @@ pub use masking::{Shown, show_text};
 pub use opengeni_config as config;
 pub use release::ReleaseChoice;
 pub use source::{EnvSyntax, MAX_FILE_BYTES, Place, Source};
-pub use version::Version;
 pub use workload::Workload;

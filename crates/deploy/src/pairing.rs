@@ -8,12 +8,12 @@ use opengeni_config::settings::names::*;
 use opengeni_config::{Diagnostic, policy};
 
 use crate::codes::WORKLOADS_DISAGREE;
-use crate::environment::{Lookup, Pod, Role};
+use crate::environment::{Identity, Pod, Role};
 use crate::error::InputError;
 use crate::findings::Findings;
 use crate::workload::Workload;
 
-/// How many APIs with different settings may share a worker. It keeps the number of pairs linear.
+/// How many APIs with different settings an installation may have. It keeps the work linear.
 const MAX_APIS: usize = 20;
 
 /// The settings that say which workers get an API's turns.
@@ -59,81 +59,104 @@ impl<'a> Pair<'a> {
         Some(format!("{api} runs version {ours} and {worker} runs {theirs}, whose digests differ"))
     }
 
-    fn has_different_queues(self) -> bool {
-        QUEUE.into_iter().filter_map(Variable::named).any(|variable| {
-            let [api, worker] = self.both().map(|it| it.config().settings().get(variable.name));
-            api != worker
-                && self.both().iter().all(|it| it.environment.setting(variable).is_certain())
-        })
+    pub(crate) fn has_different_queues(self) -> bool {
+        matches!(self.both().map(queue), [Some(one), Some(other)] if one != other)
     }
 }
 
 /// Each API of `accepting`, with each worker of `running` that can get its turns.
 ///
-/// A worker can unless it polls another queue, or the two are in different installations. An
-/// installation is a namespace with both an API and a worker of its own.
+/// A worker can unless it polls another queue or belongs to another installation. An API that this
+/// leaves without a worker is paired with those that there are, so that the mistake hides no other.
 pub(crate) fn handovers<'a>(
     accepting: &'a [Workload],
     running: &'a [Workload],
 ) -> Result<Vec<Pair<'a>>, InputError> {
-    let mut installations = installations(accepting);
-    installations.extend(self::installations(running));
-    let installation = |it: &'a Workload| it.namespace().filter(|it| installations.contains(it));
-
+    let installations = Installations::of(&[accepting, running]);
     let all_workers: Vec<_> = in_role(running, Role::Worker).collect();
     let mut workers = Map::<_, Vec<_>>::default();
     for &worker in &all_workers {
-        workers.entry(installation(worker)).or_default().push(worker);
+        workers.entry(installations.get(worker)).or_default().push(worker);
     }
 
-    let mut pairs = Vec::new();
-    for api in distinct_apis(accepting) {
-        let mut near = Vec::new();
-        if let Some(own) = installation(api).and_then(|it| workers.get(&Some(it))) {
-            near.extend(own.iter().chain(workers.get(&None).into_iter().flatten()));
-        } else {
-            near.extend(&all_workers);
-        }
-        let near: Vec<_> = near.into_iter().map(|&to| Pair { from: api, to }).collect();
-        // If no worker polls its queue, that is a mistake which must not hide the others.
-        let is_polled = near.iter().any(|pair| !pair.has_different_queues());
-        pairs.extend(near.into_iter().filter(|pair| !is_polled || !pair.has_different_queues()));
-        if pairs.len() > MAX_APIS * all_workers.len() {
+    let (mut pairs, mut kinds, mut considered) = (Vec::new(), Set::default(), 0);
+    for api in in_role(accepting, Role::Api).filter(|api| kinds.insert(kind_of_turns(api))) {
+        let near = match installations.get(api).and_then(|it| workers.get(&Some(it))) {
+            Some(own) => own.iter().chain(workers.get(&None).into_iter().flatten()).collect(),
+            None => Vec::from_iter(&all_workers),
+        };
+        considered += near.len();
+        if considered > MAX_APIS * all_workers.len() {
             return Err(InputError::TooManyEnvironments);
         }
+        let near = near.into_iter().map(|&to| Pair { from: api, to });
+        let (polling, others): (Vec<_>, _) = near.partition(|pair| !pair.has_different_queues());
+        pairs.extend(if polling.is_empty() { others } else { polling });
     }
     Ok(pairs)
+}
+
+/// A namespace with both an API and a worker is an installation. Several are one installation if
+/// they are seen to share a queue of one Temporal server.
+pub(crate) struct Installations<'a>(Map<&'a str, Identity>);
+
+impl<'a> Installations<'a> {
+    pub(crate) fn of(deployments: &[&'a [Workload]]) -> Self {
+        let mut by_namespace = Map::default();
+        for workloads in deployments {
+            let with_worker: Set<_> =
+                in_role(workloads, Role::Worker).filter_map(Workload::namespace).collect();
+            for api in in_role(workloads, Role::Api) {
+                if let Some(namespace) = api.namespace().filter(|it| with_worker.contains(it)) {
+                    let shared = shared_queue(api).map(Identity::of);
+                    by_namespace.insert(namespace, shared.unwrap_or(Identity::of(namespace)));
+                }
+            }
+        }
+        Self(by_namespace)
+    }
+
+    fn get(&self, workload: &Workload) -> Option<Identity> {
+        self.0.get(workload.namespace()?).copied()
+    }
+
+    pub(crate) fn separates(&self, pair: Pair<'_>) -> bool {
+        matches!(pair.both().map(|it| self.get(it)), [Some(one), Some(other)] if one != other)
+    }
+}
+
+/// Temporal's namespace and task queue, unless something unseen has a say in them.
+pub(crate) fn queue(workload: &Workload) -> Option<[&str; 2]> {
+    let temporal = &workload.config().settings().temporal;
+    let mut variables = QUEUE.into_iter().filter_map(Variable::named);
+    let is_certain = variables.all(|it| workload.environment.setting(it).is_certain());
+    is_certain.then_some([&temporal.namespace, &temporal.task_queue])
+}
+
+/// Its Temporal server and its queue, if they are the same from any namespace.
+fn shared_queue(workload: &Workload) -> Option<(&str, [&str; 2])> {
+    let host = workload.environment.lookup(OPENGENI_TEMPORAL_HOST);
+    host.text.filter(|address| host.is_certain() && !is_local(address)).zip(queue(workload))
+}
+
+/// Whether the host in an address or a URL may be another server in each namespace.
+pub(crate) fn is_local(address: &str) -> bool {
+    let rest = address.rsplit_once('@').or(address.split_once("://")).map_or(address, |it| it.1);
+    let host = rest.split([':', '/']).next().unwrap_or(rest);
+    !host.contains('.') || host.starts_with("127.")
 }
 
 fn in_role(workloads: &[Workload], role: Role) -> impl Iterator<Item = &Workload> {
     workloads.iter().filter(move |it| it.role() == role)
 }
 
-fn installations(workloads: &[Workload]) -> Set<&str> {
-    let namespaces = |role| in_role(workloads, role).filter_map(Workload::namespace);
-    let with_api: Set<_> = namespaces(Role::Api).collect();
-    namespaces(Role::Worker).filter(|it| with_api.contains(it)).collect()
-}
-
-/// Leaves out the APIs that accept the same turns as an earlier one, for the same workers.
-fn distinct_apis(workloads: &[Workload]) -> Vec<&Workload> {
-    let mut kinds = Set::default();
-    let mut kind_of_environment = Map::default();
-    let mut distinct = Map::default();
-    for api in in_role(workloads, Role::Api) {
-        let kind = *kind_of_environment
-            .entry(api.environment_id())
-            .or_insert_with(|| kinds.insert_full(settings_of_turns(api)).0);
-        let range = api.environment.pod.as_ref().and_then(Pod::range);
-        distinct.entry((kind, range, api.namespace())).or_insert(api);
-    }
-    distinct.into_values().collect()
-}
-
-fn settings_of_turns(api: &Workload) -> Vec<Lookup<'_>> {
+/// Equal for APIs that accept the same turns, for the same workers.
+fn kind_of_turns(api: &Workload) -> Identity {
     let names = DigestInput::ALL.iter().map(|input| input.variable);
     let names = names.chain(QUEUE).chain([OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY]);
-    names.filter_map(Variable::named).map(|it| api.environment.setting(it)).collect()
+    let names = names.filter_map(Variable::named).flat_map(Variable::names);
+    let values: Vec<_> = names.map(|name| api.environment.identity_of(name)).collect();
+    Identity::of((values, api.namespace(), api.environment.pod.as_ref().and_then(Pod::range)))
 }
 
 /// Warns of each worker that cannot do its API's work, and returns whether the models are why.
@@ -142,22 +165,22 @@ pub(crate) fn check(workloads: &[Workload], findings: &mut Findings) -> Result<b
     for pair in handovers(workloads, workloads)? {
         let Some(pod) = &pair.to.environment.pod else { continue };
         let [api, _] = pair.names();
-        let mut warn = |warning| findings.add_at(warning, pod.place.clone(), Some(&pod.name));
-        let disagreement = |predicate| Diagnostic::new(&WORKLOADS_DISAGREE, [], predicate);
+        let mut warn = |predicate, hint| {
+            let warning = Diagnostic::new(&WORKLOADS_DISAGREE, [], predicate).with_hint(hint);
+            findings.add_at(warning, pod.place.clone(), Some(&pod.name));
+        };
 
         let ids = pair.both().map(Workload::environment_id);
         let model = broken_models.entry(ids).or_insert_with(|| broken_model(pair));
         if let Some(conflict) = pair.version_conflict() {
-            warn(
-                disagreement(conflict)
-                    .with_hint("give the API and every worker the same image tag"),
-            );
+            warn(conflict, "give the API and every worker the same image tag");
         } else if let Some(model) = model {
-            warn(disagreement(format!("a turn that {api} accepts for {model} would fail here")));
+            let predicate = format!("a turn that {api} accepts for {model} would fail here");
+            warn(predicate, WORKLOADS_DISAGREE.hint);
         }
         if pair.has_different_queues() {
-            let warning = disagreement(format!("no worker polls the queue that {api} fills"));
-            warn(warning.with_hint(format!("give them the same {} and {}", QUEUE[0], QUEUE[1])));
+            let predicate = format!("no worker polls the queue that {api} fills");
+            warn(predicate, "give them the same Temporal namespace and task queue");
         }
         if pair.splits_encryption_key() {
             let key = OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY;

@@ -7,8 +7,7 @@ use opengeni_config::{Diagnostic, Env, Release};
 use crate::codes::UNKNOWN_CHART;
 use crate::environment::{Environment, Pod, Value};
 use crate::findings::Findings;
-use crate::source::Place;
-use crate::version::{Image, Range, Version};
+use crate::version::Range;
 
 /// What chose a workload's release. Of those that apply, the first here wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +17,7 @@ pub enum ReleaseChoice {
     /// `OPENGENI_CONFIG_RELEASE`.
     Variable,
     /// The version in its image's tag, or else in its chart's label, has the digests of a release.
-    Version(Version),
+    Version,
     /// It has another version, so the release is only the nearest one.
     NearestVersion,
     /// Nothing names a release.
@@ -34,38 +33,24 @@ pub(crate) fn choose(
 ) -> ReleaseChoice {
     let named = environment.value(Release::VARIABLE).and_then(Value::text);
     let is_named = named.or(inherited.get(Release::VARIABLE)).is_some_and(|it| !js::is_blank(it));
-    let (release, choice) = match (flag, environment.pod.as_ref().and_then(stated_version)) {
+    let stated = environment.pod.as_ref().and_then(Pod::stated_version);
+    let (release, choice) = match (flag, stated) {
         (Some(release), _) => (release, ReleaseChoice::Flag),
         (None, _) if is_named => return ReleaseChoice::Variable,
         (None, None) => return ReleaseChoice::Default,
-        (None, Some((text, place))) => {
-            let version = Version::of_build(text);
-            let release = version.map_or_else(Release::default, Version::nearest_release);
-            match Version::parse(text) {
-                Some(it) if it.range() == Some(Range::of(release)) => {
-                    (release, ReleaseChoice::Version(it))
-                }
-                _ => {
-                    let warning = unknown_version(text, release);
-                    findings.add_at(warning, place.clone(), environment.workload());
-                    (release, ReleaseChoice::NearestVersion)
-                }
+        (None, Some((build, place))) => {
+            let release = Range::nearest(build).map(|it| it.release).unwrap_or_default();
+            if Range::containing(build) == Some(Range::of(release)) {
+                (release, ReleaseChoice::Version)
+            } else {
+                let warning = unknown_version(build, release);
+                findings.add_at(warning, place.clone(), environment.workload());
+                (release, ReleaseChoice::NearestVersion)
             }
         }
     };
     environment.insert(Release::VARIABLE, Value::of(release.as_str()), None);
     choice
-}
-
-/// The image's tag if that has a version, and otherwise the chart's label.
-fn stated_version(pod: &Pod) -> Option<(&str, &Place)> {
-    if let Some(image) = &pod.image
-        && let Some(tag) = Image::parse(&image.text).tag
-        && Version::of_build(tag).is_some()
-    {
-        return Some((tag, &image.place));
-    }
-    pod.chart_version.as_ref().map(|label| (label.text.as_str(), &label.place))
 }
 
 fn unknown_version(version: &str, nearest: Release) -> Diagnostic {

@@ -10,6 +10,10 @@ opengeni_config::input::codes! {
     /// `diff`. One env file cannot answer for both sides then.
     UNSEEN_CHANGE = Error("unseen-change", "pass each side's values with --old-env-file and --new-env-file");
 
+    /// The new side of a `diff` needs a value that the old side did without, and only a Secret or
+    /// ConfigMap that is not in the manifests can supply it. If that lacks it, the side does not load.
+    UNSEEN_REQUIREMENT = Error("unseen-requirement", "list the Secret's keys in its ExternalSecret, or pass its values with --env-file");
+
     /// A line of an env file has no one reading, and is not the same on both sides of a `diff`. It
     /// has a setting that accepted turns or stored data depend on, or it can change how one is read.
     /// The service may get another value than the one that was compared.
@@ -20,7 +24,7 @@ opengeni_config::input::codes! {
     /// It is also raised if nothing names the release, and a setting of a later one changes.
     UNKNOWN_UPGRADE = Error("unknown-upgrade", "let the accepted turns end first, and pass `--accept unknown-upgrade`");
 
-    /// The old manifests run a worker and the new ones run none, so nothing in them would run the
-    /// turns that are accepted.
-    NO_WORKER = Error("no-worker", "render the whole chart, or compare one workload with --workload");
+    /// Nothing in the new manifests would run the turns that an API accepts: its installation has no
+    /// worker left, or no worker polls its queue.
+    NO_WORKER = Error("no-worker", "give the API a worker on its queue, or compare one workload with --workload");
 }

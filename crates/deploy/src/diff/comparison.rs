@@ -29,7 +29,7 @@ pub(super) struct Setting<'a> {
     pub(super) variable: &'static Variable,
     pub(super) from: Lookup<'a>,
     pub(super) to: Lookup<'a>,
-    /// In another namespace, a Secret of the same name is another Secret.
+    /// In another namespace, a Secret or a Service of the same name is another one.
     pub(super) crosses_namespaces: bool,
 }
 
@@ -37,15 +37,9 @@ impl<'a> Comparison<'a> {
     /// One for each of `pairs`, unless it only repeats another.
     pub(super) fn distinct(pairs: &[Pair<'a>], sides: [&'a Deployment; 2]) -> Vec<Self> {
         let mut seen = Set::default();
-        let mut distinct = Vec::new();
-        for &pair in pairs {
-            let comparison = Self { pair, sides };
-            let ids = pair.both().map(Workload::environment_id);
-            if seen.insert((ids, comparison.crosses_namespaces())) {
-                distinct.push(comparison);
-            }
-        }
-        distinct
+        let key = |pair: Pair<'_>| (pair.both().map(Workload::environment_id), crosses(pair));
+        let distinct = pairs.iter().filter(|&&pair| seen.insert(key(pair)));
+        distinct.map(|&pair| Self { pair, sides }).collect()
     }
 
     /// One env file cannot answer for two different sources. Where it would have to, the setting is
@@ -56,31 +50,26 @@ impl<'a> Comparison<'a> {
             variable,
             from: old.without_env_files().setting(variable),
             to: new.without_env_files().setting(variable),
-            crosses_namespaces: self.crosses_namespaces(),
+            crosses_namespaces: crosses(self.pair),
         };
-        let needs_two_answers = !without_files.from.is_certain()
-            && !without_files.to.is_certain()
-            && !without_files.has_same_sources();
-        if needs_two_answers && self.has_one_answer(variable) {
+        if !without_files.has_same_sources()
+            && is_left_to_files(&without_files.from, self.pair.from)
+            && is_left_to_files(&without_files.to, self.pair.to)
+            && self.has_one_answer(variable)
+        {
             return without_files;
         }
         Setting { from: old.setting(variable), to: new.setting(variable), ..without_files }
     }
 
-    /// The unseen sources that both sides take a vital setting from in the same way.
-    pub(super) fn shared_sources(self) -> Vec<String> {
-        let mut sources = Vec::new();
-        for setting in vital_settings().map(|it| self.setting(it)).filter(Setting::has_same_sources)
-        {
-            sources.extend(setting.to.sources().map(|it| it.source.clone()));
-        }
-        sources
-    }
-
-    /// Whether one line of an env file sets it for both, or the same files leave it out for both.
+    /// Whether one line of an env file sets it for both, or else both have the same files.
     fn has_one_answer(self, variable: &'static Variable) -> bool {
         let [before, after] = self.sides.map(|side| side.env_files.iter().map(|it| &it.source));
-        match self.pair.both().map(|workload| line_of_env_file(variable, workload)) {
+        match self
+            .pair
+            .both()
+            .map(|it| line_of_env_file(Variable::name_in(variable.name, it.env()), it))
+        {
             [Some(one), Some(other)] => {
                 let is_named = |file: &&Source| file.name == one.file;
                 one == other && before.filter(is_named).eq(after.filter(is_named))
@@ -88,15 +77,21 @@ impl<'a> Comparison<'a> {
             _ => before.eq(after),
         }
     }
-
-    /// `helm template` leaves most namespaces out, so a missing one matches any.
-    fn crosses_namespaces(self) -> bool {
-        matches!(self.pair.both().map(Workload::namespace), [Some(from), Some(to)] if from != to)
-    }
 }
 
-fn line_of_env_file<'a>(variable: &'static Variable, workload: &'a Workload) -> Option<&'a Place> {
-    let origin = workload.environment.origin(Variable::name_in(variable.name, workload.env()))?;
+/// `helm template` leaves most namespaces out, so a missing one matches any.
+fn crosses(pair: Pair<'_>) -> bool {
+    matches!(pair.both().map(Workload::namespace), [Some(from), Some(to)] if from != to)
+}
+
+/// Whether the files stand for its value, or for a Secret that is known to lack it.
+fn is_left_to_files(without_files: &Lookup<'_>, workload: &Workload) -> bool {
+    let reads_files = || workload.env().names().any(|it| line_of_env_file(it, workload).is_some());
+    !without_files.is_certain() || (!without_files.is_set() && reads_files())
+}
+
+fn line_of_env_file<'a>(name: &str, workload: &'a Workload) -> Option<&'a Place> {
+    let origin = workload.environment.origin(name)?;
     matches!(origin.written_in, WrittenIn::EnvFile(_)).then_some(&origin.place)
 }
 
@@ -113,8 +108,8 @@ impl Setting<'_> {
 
     /// Whether all that is unseen of it is produced and read in the same way on both sides.
     pub(super) fn has_same_sources(&self) -> bool {
-        self.is_certain()
-            || (!self.crosses_namespaces && self.from.identities().eq(self.to.identities()))
+        let [before, after] = [&self.from, &self.to].map(|it| it.sources().map(|it| it.identity));
+        self.is_certain() || (!self.crosses_namespaces && before.eq(after))
     }
 
     pub(super) fn is_unchanged(&self) -> bool {

@@ -4,6 +4,10 @@
 //! compared; or all that is unseen is produced and read in the same way on both, and the edit is on
 //! a short list that is harmless for any content. Of anything else, [`Diff`] cannot tell.
 //!
+//! Three kinds of pair are compared. An old workload and the one that *replaces* it must run known
+//! code and find the same data. The *queued* turns of an old API, and those of a new API that is
+//! *running*, must verify on each new worker that can get them.
+//!
 //! ```
 //! use opengeni_deploy::diff::{Diff, Verdict};
 //! use opengeni_deploy::{Deployment, Inputs, Source};
@@ -34,13 +38,14 @@ mod stranding;
 mod successions;
 mod upgrade;
 
-use opengeni_config::input::{Map, Set};
+use opengeni_config::input::Set;
 use opengeni_config::settings::names::OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY as ENCRYPTION_KEY;
 use opengeni_config::{Diagnostic, Release};
 use serde::Serialize;
 
 pub use self::changes::{Change, How};
-use self::comparison::Comparison;
+use self::codes::{NO_WORKER, UNKNOWN_UPGRADE};
+use self::comparison::{Comparison, Setting, vital_settings};
 use self::doubts::Doubts;
 pub use self::figures::{Figure, Quantity};
 pub use self::models::Breaking;
@@ -128,52 +133,52 @@ impl Diff {
     /// each workload against the one that it replaces.
     pub fn new(old: &Deployment, new: &Deployment) -> Result<Self, InputError> {
         let mut successions = successions::successions(old.workloads(), new.workloads());
-        let mut diff = Self {
-            old_release: old.first().config().release(),
-            new_release: new.first().config().release(),
-            changes: changes::edited(&Comparison::distinct(&successions, [old, new])),
-            diagnostics: sides::errors(new).cloned().collect(),
-            ..Self::default()
-        };
+        let changes = changes::edited(&Comparison::distinct(&successions, [old, new]));
+        // Of a workload that handles no turn, we ask only that it loads.
         if old.first().role() != Role::Auxiliary {
             successions.retain(|pair| pair.from.role() != Role::Auxiliary);
         }
+        let queued = pairing::handovers(old.workloads(), new.workloads())?;
+        // Without an API or without a worker, the workloads that there are stand for both.
+        let queued = if queued.is_empty() { &successions } else { &queued };
+        let running = pairing::handovers(new.workloads(), new.workloads())?;
+
         let mut doubts = Doubts::default();
         doubts.extend(successions.iter().copied().filter_map(images::check));
+        let conflicts = running.iter().filter_map(|pair| pair.version_conflict());
+        doubts.extend(conflicts.map(|it| Diagnostic::new(&UNKNOWN_UPGRADE, [], it)));
+        for pair in running.iter().filter(|pair| pair.has_different_queues()) {
+            let predicate = format!("no new worker polls the queue that {} fills", pair.names()[0]);
+            doubts.extend([Diagnostic::new(&NO_WORKER, [], predicate)]);
+        }
 
         let replaced = Comparison::distinct(&successions, [old, new]);
-        doubts.extend(replaced.iter().copied().flat_map(images::unread_changes));
-        diff.stranded =
-            each_once(replaced.iter().flat_map(|&it| stranding::check(it, &mut doubts)));
-        diff.loses_encryption_key = diff.stranded.iter().any(|it| it.variable == ENCRYPTION_KEY);
-        diff.assumed_unchanged = each_once(replaced.iter().flat_map(|it| it.shared_sources()));
-        let upgrade = replaced.iter().find(|it| it.pair.crosses_releases());
-        diff.upgrade = upgrade.map(|it| Upgrade::new(it.pair, old, new));
-
-        let running = pairing::handovers(new.workloads(), new.workloads())?;
-        let conflicts = running.iter().filter_map(|pair| pair.version_conflict());
-        doubts.extend(conflicts.map(|it| Diagnostic::new(&codes::UNKNOWN_UPGRADE, [], it)));
+        let queued = Comparison::distinct(queued, [old, new]);
         let running = Comparison::distinct(&running, [new, new]);
-        diff.splits_encryption_key =
-            stranding::splits_encryption_key(&replaced, &running, &mut doubts);
-
+        let upgrade = replaced.iter().find(|it| it.pair.crosses_releases());
+        let mut diff = Self {
+            old_release: old.first().config().release(),
+            new_release: new.first().config().release(),
+            changes,
+            stranded: each_once(replaced.iter().flat_map(|&it| stranding::check(it, &mut doubts))),
+            splits_encryption_key: stranding::splits_key(&replaced, &running, &mut doubts),
+            assumed_unchanged: each_once(replaced.iter().flat_map(|&it| unchanged_sources(it))),
+            diagnostics: sides::errors(new).cloned().collect(),
+            doubts: sides::doubts(old, new),
+            upgrade: upgrade.map(|it| Upgrade::new(it.pair, old, new)),
+            ..Self::default()
+        };
+        doubts.extend(replaced.iter().flat_map(|&it| images::unread_changes(it)));
         if sides::has_sound_models(new) {
-            let mut queued = pairing::handovers(old.workloads(), new.workloads())?;
-            // Without an API or without a worker, the workloads that there are stand for both.
-            if queued.is_empty() {
-                queued = successions;
-            }
-            let queued = Comparison::distinct(&queued, [old, new]);
             diff.compare_models(&replaced, &queued, &running, &mut doubts);
         }
-        diff.doubts = sides::doubts(old, new);
         diff.doubts.extend(doubts.into_findings());
+        diff.loses_encryption_key = diff.stranded.iter().any(|it| it.variable == ENCRYPTION_KEY);
         diff.verdict = diff.judge();
         diff.ok = diff.verdict == Verdict::Safe;
         Ok(diff)
     }
 
-    /// `queued` leads from old APIs to new workers, and `running` from new APIs to new workers.
     fn compare_models(
         &mut self,
         replaced: &[Comparison<'_>],
@@ -183,25 +188,23 @@ impl Diff {
     ) {
         let replaced: Vec<_> = replaced.iter().copied().map(Models::new).collect();
         self.added = each_once(replaced.iter().flat_map(Models::added));
-        let settings = || replaced.iter().flat_map(Models::settings);
-        self.unknown =
-            each_once(settings().filter(|it| it.is_unknown()).map(|it| it.variable.name));
+        let mut settings = replaced.iter().flat_map(|it| &it.settings);
+        let unknown = settings.clone().filter(|it| it.is_unknown());
+        self.unknown = each_once(unknown.map(|it| it.variable.name));
         // If no workload's models change, what is unseen does no more harm than it did before.
-        let changed: Vec<_> = settings().filter(|it| !it.is_unchanged()).collect();
+        let needs_proof = !settings.all(Setting::is_unchanged);
         let mut check = |comparison| {
             let models = Models::new(comparison);
             let breaking = models.breaking();
-            if !changed.is_empty() {
-                proof::check(&models, &breaking, &changed, doubts);
+            if needs_proof {
+                proof::check(&models, &breaking, doubts);
             }
             breaking
         };
 
-        let mut by_id = Map::default();
-        for breaking in queued.iter().copied().flat_map(&mut check) {
-            by_id.entry(breaking.id.expose().clone()).or_insert(breaking);
-        }
-        self.breaking = by_id.into_values().collect();
+        let mut ids = Set::default();
+        self.breaking = queued.iter().copied().flat_map(&mut check).collect();
+        self.breaking.retain(|it| ids.insert(it.id.expose().clone()));
         for &comparison in running {
             let models = check(comparison);
             if !models.is_empty() {
@@ -214,7 +217,7 @@ impl Diff {
     fn judge(&self) -> Verdict {
         // Where a release is a guess, so are the models that it breaks.
         let is_guess = self.old_release != self.new_release
-            && self.doubts.iter().any(|it| it.diagnostic().code() == &codes::UNKNOWN_UPGRADE);
+            && self.doubts.iter().any(|it| it.diagnostic().code() == &UNKNOWN_UPGRADE);
         let fails_turns =
             (!self.breaking.is_empty() && !is_guess) || !self.disagreements.is_empty();
         let loses_data = !self.stranded.is_empty() || self.splits_encryption_key;
@@ -257,6 +260,17 @@ impl Diff {
         let names = names.iter().map(|&name| name.to_owned());
         (self.accepted, self.unmatched) = names.partition(|name| matched.contains(name.as_str()));
     }
+}
+
+/// The unseen sources that both sides take a vital setting from in the same way.
+fn unchanged_sources(comparison: Comparison<'_>) -> Vec<String> {
+    let mut sources = Vec::new();
+    for setting in vital_settings().map(|it| comparison.setting(it)) {
+        if setting.has_same_sources() {
+            sources.extend(setting.to.sources().map(|it| it.source.clone()));
+        }
+    }
+    sources
 }
 
 fn each_once<T: std::hash::Hash + Eq>(items: impl Iterator<Item = T>) -> Vec<T> {

@@ -37,7 +37,7 @@ pub struct Breaking {
 pub(super) struct Models<'a> {
     pub(super) pair: Pair<'a>,
     /// The settings that digests depend on.
-    pub(super) inputs: Vec<(DigestInput, Setting<'a>)>,
+    pub(super) settings: Vec<Setting<'a>>,
     pub(super) old: Catalog,
     pub(super) new: Catalog,
 }
@@ -45,28 +45,29 @@ pub(super) struct Models<'a> {
 impl<'a> Models<'a> {
     pub(super) fn new(comparison: Comparison<'a>) -> Self {
         let pair = comparison.pair;
-        let mut inputs = Vec::new();
-        for &input in DigestInput::ALL {
-            let Some(variable) = Variable::named(input.variable) else { continue };
-            let mut setting = comparison.setting(variable);
-            setting.from = as_hashed(setting.from, input, variable, pair.from);
-            setting.to = as_hashed(setting.to, input, variable, pair.to);
-            inputs.push((input, setting));
+        let inputs = DigestInput::ALL.iter().filter_map(|input| Variable::named(input.variable));
+        let mut settings: Vec<_> = inputs.map(|variable| comparison.setting(variable)).collect();
+        let is_all_shown = !settings.iter().any(Setting::is_unknown);
+        for Setting { variable, from, to, .. } in &mut settings {
+            keep_what_is_hashed(from, variable, pair.from);
+            keep_what_is_hashed(to, variable, pair.to);
         }
-        // A setting that is unknown on either side has its default on both, so that it hides no
-        // other change and makes none up.
-        let known = || inputs.iter().map(|(_, it)| it).filter(|it| !it.is_unknown());
-        let old = catalog(pair.from, known().map(|it| (it.variable, it.from.text)));
-        let new = catalog(pair.to, known().map(|it| (it.variable, it.to.text)));
-        Self { pair, inputs, old, new }
-    }
 
-    pub(super) fn settings(&self) -> impl Iterator<Item = &Setting<'a>> {
-        self.inputs.iter().map(|(_, setting)| setting)
+        let [old, new] = if is_all_shown {
+            pair.both().map(|workload| workload.config().catalog().clone())
+        } else {
+            // A setting that is unknown on either side has its default on both, so that it hides no
+            // other change and makes none up.
+            let known = || settings.iter().filter(|it| !it.is_unknown());
+            let old = known().filter_map(|it| Some((it.variable.name, it.from.text?)));
+            let new = known().filter_map(|it| Some((it.variable.name, it.to.text?)));
+            [catalog(&old.collect()), catalog(&new.collect())]
+        };
+        Self { pair, settings, old, new }
     }
 
     pub(super) fn setting(&self, name: &str) -> Option<&Setting<'a>> {
-        self.settings().find(|setting| setting.variable.name == name)
+        self.settings.iter().find(|setting| setting.variable.name == name)
     }
 
     /// The ids that only the second workload has.
@@ -114,42 +115,23 @@ impl<'a> Models<'a> {
     }
 }
 
-/// As much of a setting as a digest depends on.
-fn as_hashed<'a>(
-    lookup: Lookup<'a>,
-    input: DigestInput,
-    variable: &Variable,
-    workload: &Workload,
-) -> Lookup<'a> {
+/// Cuts a setting down to as much of it as a digest depends on.
+fn keep_what_is_hashed(lookup: &mut Lookup<'_>, variable: &Variable, workload: &Workload) {
     let release = workload.config().release();
+    let only_if_set = DigestInput::named(variable.name).is_some_and(|it| it.only_if_set);
     let certainly = |text| Lookup { text, ..Lookup::default() };
     if variable.name == Release::VARIABLE && lookup.unseen.is_none() {
         // OpenGeni does not read this variable, so no Secret changes the release behind our back.
-        certainly(Some(release.as_str()))
+        *lookup = certainly(Some(release.as_str()));
     } else if !variable.is_in(release) {
-        certainly(None)
-    } else if input.only_if_set && lookup.is_set() {
-        certainly(Some("set"))
-    } else {
-        lookup
+        *lookup = certainly(None);
+    } else if only_if_set && lookup.is_set() {
+        *lookup = certainly(Some("set"));
     }
 }
 
-/// The catalog that `texts` give. That is the workload's own, unless one of its values is unknown.
-fn catalog<'a>(
-    workload: &Workload,
-    texts: impl Iterator<Item = (&'static Variable, Option<&'a str>)>,
-) -> Catalog {
-    let mut env: Env = texts.filter_map(|(variable, text)| Some((variable.name, text?))).collect();
-    let is_set_alike = |variable: &Variable| {
-        variable.find(&env).is_some() == variable.find(workload.env()).is_some()
-    };
-    let inputs = DigestInput::ALL.iter().filter(|input| input.variable != Release::VARIABLE);
-    if inputs.filter_map(|input| Variable::named(input.variable)).all(is_set_alike) {
-        return workload.config().catalog().clone();
-    }
-    env.set(Release::VARIABLE, workload.config().release().as_str());
-    // Only the models matter here: the deployment's own findings are already known.
+/// Only the models matter here: the deployment's own findings are already known.
+fn catalog(env: &Env) -> Catalog {
     let report = &mut Report::default();
-    Catalog::read(&Settings::read(&env, report), &env, report)
+    Catalog::read(&Settings::read(env, report), env, report)
 }

@@ -5,8 +5,8 @@
 //! | The same value is spelt otherwise | Always |
 //! | A subscription or the gateway is turned on or off | Always |
 //! | The default or allowed models change | Each id that goes is sure to stay on offer |
-//! | The registry changes | No entry changes silently, and no new name can be a built-in model's |
-//! | A price override changes | Its model is seen to break, or is sure not to exist |
+//! | The registry changes | No other entry changes, and no new name can be an unseen model's |
+//! | A price override changes | Its model is sure not to exist |
 
 use opengeni_config::Release;
 use opengeni_config::catalog::{Connection, DigestInput, Reach};
@@ -19,42 +19,26 @@ use super::comparison::Setting;
 use super::doubts::Doubts;
 use super::models::{Breaking, Models};
 use crate::codes::UNSEEN_MODELS;
-use crate::environment::Lookup;
-use crate::workload::Workload;
 
-/// The settings that name the built-in provider's models.
-const BUILT_IN_LISTS: [&str; 2] = [OPENGENI_OPENAI_MODEL, OPENGENI_OPENAI_ALLOWED_MODELS];
-
-/// The keys of a registry's model that are in no digest. A lost alias is seen to break.
-const UNHASHED_KEYS: [&str; 3] = ["aliases", "label", "shortLabel"];
+const DEFAULT: &str = OPENGENI_OPENAI_MODEL;
+const ALLOWED: &str = OPENGENI_OPENAI_ALLOWED_MODELS;
+const REGISTRY: &str = OPENGENI_MODEL_PROVIDERS_JSON;
 
 /// Doubts each difference between an API and a worker that may break more than `breaking`.
-/// `changed` has the settings that differ between an old workload and its successor.
-pub(super) fn check(
-    models: &Models<'_>,
-    breaking: &[Breaking],
-    changed: &[&Setting<'_>],
-    doubts: &mut Doubts,
-) {
-    if models.settings().all(Setting::is_certain) {
+pub(super) fn check(models: &Models<'_>, breaking: &[Breaking], doubts: &mut Doubts) {
+    if models.settings.iter().all(Setting::is_certain) {
         return;
     }
     let broken = breaking.iter().map(|it| it.id.expose().as_str()).collect();
     let proof = Proof { models, broken };
-    for (input, setting) in &models.inputs {
-        if setting.is_unchanged() || proof.only_turns_on(*input, setting) {
+    for setting in &models.settings {
+        if setting.is_unchanged() || proof.covers_connection(setting) {
             continue;
         }
-        if setting.has_same_sources() {
-            if !proof.covers(*input, setting) {
-                doubts.of_context(&UNSEEN_MODELS, setting, models.settings());
-            }
-            continue;
-        }
-        match changed.iter().find(|it| it.variable.name == input.variable && !it.has_same_sources())
-        {
-            Some(cause) => doubts.of_sources(cause),
-            None => doubts.of_agreement(setting, models.pair),
+        if !setting.has_same_sources() {
+            doubts.of_sources(setting);
+        } else if !proof.covers(setting) {
+            doubts.of_context(&UNSEEN_MODELS, setting, &models.settings);
         }
     }
 }
@@ -66,76 +50,75 @@ struct Proof<'a> {
 }
 
 impl Proof<'_> {
-    /// A connection that was surely off, or is now surely on, loses no model.
-    fn only_turns_on(&self, input: DigestInput, Setting { from, to, .. }: &Setting<'_>) -> bool {
-        let is_on = |lookup: &Lookup<'_>, workload: &Workload| {
-            let value = workload.config().settings().get(input.variable);
-            lookup.is_set() && value != Some(Value::Json(false.into()))
-        };
-        let was_off = from.is_certain() && !is_on(from, self.models.pair.from);
-        let is_now_on = to.is_certain() && is_on(to, self.models.pair.to);
-        input.reach == Reach::Connection && (was_off || is_now_on)
+    /// A connection that was surely off, or is now surely on, loses no model whatever its source.
+    fn covers_connection(
+        &self,
+        setting @ Setting { variable, from, to, .. }: &Setting<'_>,
+    ) -> bool {
+        let [was_false, is_false] = self.models.pair.both().map(|workload| {
+            workload.config().settings().get(variable.name) == Some(Value::Json(false.into()))
+        });
+        let was_off = from.is_certain() && (!from.is_set() || was_false);
+        let is_on = to.is_certain() && to.is_set() && !is_false;
+        is_connection(setting) && (was_off || is_on || setting.has_same_sources())
     }
 
     /// Whether a new text, under the same unseen sources, breaks only what it is seen to break.
-    fn covers(&self, input: DigestInput, setting: &Setting<'_>) -> bool {
+    fn covers(&self, Setting { variable, from, to, .. }: &Setting<'_>) -> bool {
         let [old, new] = self.models.pair.both().map(|it| it.config().settings());
-        match input.variable {
-            OPENGENI_MODEL_PROVIDERS_JSON => self.covers_registry(setting),
-            OPENGENI_MODEL_PRICING_JSON => self.covers_prices(setting),
-            OPENGENI_OPENAI_MODEL => self.is_settled(&old.models.default_model),
-            OPENGENI_OPENAI_ALLOWED_MODELS => {
-                let kept: Set<_> = new.models.allowed_models.iter().collect();
-                old.models.allowed_models.iter().all(|id| kept.contains(id) || self.is_settled(id))
-            }
-            Release::VARIABLE => false,
-            name => {
-                input.reach == Reach::Connection
-                    || (!input.only_if_set && old.get(name) == new.get(name))
-            }
+        match variable.name {
+            DEFAULT | ALLOWED => self.covers_list(variable.name),
+            REGISTRY => self.covers_registry(&parse(from.text), &parse(to.text)),
+            OPENGENI_MODEL_PRICING_JSON => self.covers_prices(&parse(from.text), &parse(to.text)),
+            // These do not show their change in the settings.
+            Release::VARIABLE | OPENGENI_AZURE_OPENAI_API_KEY => false,
+            name => old.get(name) == new.get(name),
         }
     }
 
-    /// Whether it is known what happens to `id` when one of the built-in lists drops it.
-    fn is_settled(&self, id: &str) -> bool {
-        let new = &self.models.pair.to.config().settings().models;
-        let is_declared = self.models.old.get(id).is_some_and(|it| !it.provider().is_built_in());
-        self.broken.contains(id)
-            || (is_declared && self.is_certain(OPENGENI_MODEL_PROVIDERS_JSON))
-            || (new.default_model == id && self.is_certain(OPENGENI_OPENAI_MODEL))
-            || (self.is_certain(OPENGENI_OPENAI_ALLOWED_MODELS)
-                && new.allowed_models.iter().any(|it| it == id))
-    }
-
-    fn covers_registry(&self, Setting { from, to, .. }: &Setting<'_>) -> bool {
-        let (before, after) = (registry_entries(from.text), registry_entries(to.text));
-        let is_kept = |(id, entry): (&String, &Json)| {
-            after.get(id) == Some(entry) || self.broken.contains(id.as_str())
+    /// `list` is one of the two settings that name the built-in provider's models.
+    fn covers_list(&self, list: &str) -> bool {
+        let [old, new] = self.models.pair.both().map(|it| &it.config().settings().models);
+        let allowed: Set<_> = new.allowed_models.iter().collect();
+        let is_declared =
+            |id: &str| self.models.old.get(id).is_some_and(|it| !it.provider().is_built_in());
+        let is_settled = |id: &String| {
+            self.broken.contains(id.as_str())
+                || (self.is_certain(REGISTRY) && is_declared(id))
+                || (self.is_certain(DEFAULT) && new.default_model == *id)
+                || (self.is_certain(ALLOWED) && allowed.contains(id))
         };
-        before.iter().all(is_kept) && !self.may_take_a_name()
+        if list == DEFAULT {
+            is_settled(&old.default_model)
+        } else {
+            old.allowed_models.iter().all(|id| allowed.contains(id) || is_settled(id))
+        }
     }
 
-    /// The registry wins over the built-in provider and over a subscription, whose models a Secret
-    /// may have put on offer.
-    fn may_take_a_name(&self) -> bool {
+    fn covers_registry(&self, before: &Json, after: &Json) -> bool {
         let Models { old, new, .. } = self.models;
-        let are_lists_certain = BUILT_IN_LISTS.iter().all(|name| self.is_certain(name));
+        let after = entries(after);
+        let is_kept = |(id, entry)| after.get(id) == Some(&entry) || self.broken.contains(id);
+
+        // The registry takes a name from the built-in provider or a subscription, whose models a
+        // Secret may have put on offer.
+        let are_lists_certain = self.is_certain(DEFAULT) && self.is_certain(ALLOWED);
         let subscriptions = [Connection::Codex, Connection::SuperGrok].map(Connection::provider_id);
-        new.models().iter().filter(|model| !model.provider().is_built_in()).any(|model| {
-            let is_contested =
-                !are_lists_certain || subscriptions.contains(&model.provider().id().as_str());
-            is_contested && model.names().any(|name| old.get(name).is_none())
-        })
+        let mut declared = new.models().iter().filter(|model| !model.provider().is_built_in());
+        let may_take_a_name = declared.any(|model| {
+            (!are_lists_certain || subscriptions.contains(&model.provider().id().as_str()))
+                && model.names().any(|name| old.get(name).is_none())
+        });
+        entries(before).into_iter().all(is_kept) && !may_take_a_name
     }
 
-    fn covers_prices(&self, Setting { from, to, .. }: &Setting<'_>) -> bool {
-        let [before, after] = [from, to].map(|it| parse(it.text));
-        let tables = [&before, &after].into_iter().filter_map(Json::as_object);
-        let knows_all_models = self.models.inputs.iter().all(|(input, setting)| {
-            let adds_models = matches!(input.reach, Reach::Registry | Reach::Connection)
-                || BUILT_IN_LISTS.contains(&input.variable);
-            !adds_models || setting.from.is_certain()
-        });
+    fn covers_prices(&self, before: &Json, after: &Json) -> bool {
+        let adds_models = |setting: &&Setting<'_>| {
+            is_connection(setting) || [DEFAULT, ALLOWED, REGISTRY].contains(&setting.variable.name)
+        };
+        let knows_all_models =
+            self.models.settings.iter().filter(adds_models).all(|it| it.from.is_certain());
+        let tables = [before, after].into_iter().filter_map(Json::as_object);
         tables.flat_map(|table| table.keys()).all(|id| {
             before[id] == after[id]
                 || self.broken.contains(id.as_str())
@@ -148,21 +131,23 @@ impl Proof<'_> {
     }
 }
 
+fn is_connection(setting: &Setting<'_>) -> bool {
+    DigestInput::named(setting.variable.name).is_some_and(|it| it.reach == Reach::Connection)
+}
+
 fn parse(document: Option<&str>) -> Json {
     document.and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
 }
 
-/// What a registry says of each model, by its id. A change to a provider is always seen to break.
-fn registry_entries(registry: Option<&str>) -> Map<String, Json> {
+/// What a registry says of each model, but for its labels and aliases. A lost alias or a change to
+/// a provider is always seen to break.
+fn entries(registry: &Json) -> Map<&str, serde_json::Map<String, Json>> {
     let mut entries = Map::default();
-    for provider in parse(registry).as_array().into_iter().flatten() {
+    for provider in registry.as_array().into_iter().flatten() {
         for model in provider["models"].as_array().into_iter().flatten() {
-            let (Some(id), Some(entry)) = (model["id"].as_str(), model.as_object()) else {
-                continue;
-            };
-            let mut entry = entry.clone();
-            entry.retain(|key, _| !UNHASHED_KEYS.contains(&key.as_str()));
-            entries.insert(id.to_owned(), entry.into());
+            let mut entry = model.as_object().cloned().unwrap_or_default();
+            entry.retain(|key, _| !["aliases", "label", "shortLabel"].contains(&key.as_str()));
+            entries.insert(model["id"].as_str().unwrap_or_default(), entry);
         }
     }
     entries

@@ -5,15 +5,17 @@ use opengeni_config::input::Set;
 use opengeni_config::settings::Variable;
 use opengeni_config::{Diagnostic, Severity};
 
-use super::codes::{FAULTY_OLD_SIDE, NO_WORKER, UNCLEAR_LINE};
+use super::codes::{FAULTY_OLD_SIDE, NO_WORKER, UNCLEAR_LINE, UNSEEN_REQUIREMENT};
 use super::comparison::vital_settings;
+use super::successions::counterparts;
 use crate::codes::NOTHING_CHECKED;
 use crate::deployment::Deployment;
 use crate::env_file::LineWarning;
 use crate::environment::Role;
 use crate::findings::Finding;
+use crate::workload::Workload;
 
-const MAX_UNCLEAR_LINES: usize = 20;
+const MAX_LISTED: usize = 20;
 
 pub(super) fn doubts(old: &Deployment, new: &Deployment) -> Vec<Finding> {
     let findings = [old, new].into_iter().flat_map(|side| side.findings().sorted());
@@ -25,14 +27,22 @@ pub(super) fn doubts(old: &Deployment, new: &Deployment) -> Vec<Finding> {
         let error = error.diagnostic().message();
         doubt(&FAULTY_OLD_SIDE, format!("the old side does not load: {error}"));
     }
-    let has_worker =
-        |side: &Deployment| side.workloads().iter().any(|it| it.role() == Role::Worker);
-    if has_worker(old) && !has_worker(new) {
-        doubt(&NO_WORKER, "the new side has no worker left".to_owned());
+    let workers = old.workloads().iter().filter(|it| it.role() == Role::Worker);
+    let successors = counterparts(old.workloads(), new.workloads());
+    let kept =
+        successors.iter().filter(|pair| pair.both().map(Workload::role) == [Role::Worker; 2]);
+    if kept.count() < workers.count() {
+        doubt(&NO_WORKER, "an installation has no worker left on the new side".to_owned());
+    }
+    if !new.findings().has_errors() {
+        for error in requirements(new).difference(&requirements(old)).take(MAX_LISTED) {
+            let error = error.message();
+            doubt(&UNSEEN_REQUIREMENT, format!("unless an unseen source has the value, {error}"));
+        }
     }
     let (before, after) = (unclear_lines(old), unclear_lines(new));
     for (side, lines) in [("old", before.difference(&after)), ("new", after.difference(&before))] {
-        for line in lines.take(MAX_UNCLEAR_LINES) {
+        for line in lines.take(MAX_LISTED) {
             doubt(&UNCLEAR_LINE, format!("on the {side} side, {}", line.warning.message()));
         }
     }
@@ -45,6 +55,18 @@ pub(super) fn errors(side: &Deployment) -> impl Iterator<Item = &Finding> {
         let error = finding.diagnostic();
         error.severity() == Severity::Error && error.code() != &NOTHING_CHECKED
     })
+}
+
+/// The errors that `side` has, unless a source whose keys are not listed supplies a value.
+fn requirements(side: &Deployment) -> Set<&Diagnostic> {
+    let mut requirements = Set::default();
+    for workload in side.workloads() {
+        let is_met =
+            |it: &Diagnostic| it.variables().iter().any(|it| workload.supplier(it).is_some());
+        let errors = workload.diagnostics().iter().filter(|it| it.severity() == Severity::Error);
+        requirements.extend(errors.filter(|it| it.is_unmet() && !is_met(it)));
+    }
+    requirements
 }
 
 /// A faulty value or line leaves models out or puts a default in, which would pass for a change.

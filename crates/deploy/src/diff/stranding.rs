@@ -1,8 +1,6 @@
 //! The settings that say where accepted turns and stored data are, such as the database.
 
-use opengeni_config::settings::names::{
-    OPENGENI_DATABASE_URL, OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY,
-};
+use opengeni_config::settings::names::*;
 use opengeni_config::settings::{Settings, Variable};
 use opengeni_config::{Env, Report};
 use serde::Serialize;
@@ -11,6 +9,7 @@ use super::codes::UNSEEN_CHANGE;
 use super::comparison::{Comparison, Setting};
 use super::doubts::Doubts;
 use crate::environment::Lookup;
+use crate::pairing;
 
 /// A setting whose change leaves accepted turns or stored data behind.
 #[derive(Debug, PartialEq, Eq, Hash, Serialize)]
@@ -45,6 +44,9 @@ pub(super) fn check(comparison: Comparison<'_>, doubts: &mut Doubts) -> Vec<Stra
             stranded.push(Stranded { variable: variable.name, reason: seen.reason });
         } else if !setting.has_same_sources() && !keeps_the_database(&setting) {
             doubts.of_sources(&setting);
+        } else if setting.crosses_namespaces && names_a_local_host(&setting) {
+            let cause = "has a short host name, which is another server in another namespace";
+            doubts.add(&UNSEEN_CHANGE, &setting, cause.to_owned());
         } else if old.get(variable.name) != new.get(variable.name) {
             // Settings with the same consequence locate one thing together, as those of a store do.
             let related = Variable::stranding().filter(|it| it.strands() == variable.strands());
@@ -61,7 +63,7 @@ pub(super) fn check(comparison: Comparison<'_>, doubts: &mut Doubts) -> Vec<Stra
 
 /// Whether a new worker cannot read what its API encrypts. A key that `replaced` shows to be new
 /// must be seen to reach both.
-pub(super) fn splits_encryption_key(
+pub(super) fn splits_key(
     replaced: &[Comparison<'_>],
     running: &[Comparison<'_>],
     doubts: &mut Doubts,
@@ -75,28 +77,27 @@ pub(super) fn splits_encryption_key(
             if setting.from.is_set() && setting.to.is_surely_unset() {
                 is_split = true;
             } else if !setting.has_same_sources() && !setting.from.is_surely_unset() {
-                doubts.of_agreement(&setting, comparison.pair);
+                doubts.of_sources(&setting);
             }
         }
     }
     is_split
 }
 
+fn names_a_local_host(Setting { variable, to, .. }: &Setting<'_>) -> bool {
+    let is_address = |text: &&str| text.contains("://") || variable.name == OPENGENI_TEMPORAL_HOST;
+    to.text.filter(is_address).is_some_and(pairing::is_local)
+}
+
 /// Whether the URL differs at most in its login, as in `postgres://app:$(PASSWORD)@db/opengeni`.
 fn keeps_the_database(Setting { variable, from, to, crosses_namespaces }: &Setting<'_>) -> bool {
     let load = |lookup: &Lookup<'_>| {
-        let env = Env::from_iter([(variable.name, with_placeholders(lookup)?)]);
+        let template = lookup.unseen.and_then(|it| it.template.as_deref());
+        let url = template.or(lookup.text).filter(|_| lookup.overrides.is_empty());
+        let env = Env::from_iter([(variable.name, url.filter(|it| it.contains("://"))?)]);
         Some(Settings::read(&env, &mut Report::default()))
     };
     variable.name == OPENGENI_DATABASE_URL
         && !crosses_namespaces
         && load(from).zip(load(to)).is_some_and(|(old, new)| old.moves_to(&new).is_empty())
-}
-
-/// Its text, with a word for each unseen part that is the same only for the same part.
-fn with_placeholders(lookup: &Lookup<'_>) -> Option<String> {
-    let Some(unseen) = lookup.unseen else {
-        return lookup.text.filter(|_| lookup.is_certain()).map(str::to_owned);
-    };
-    unseen.template.clone().filter(|text| text.contains("://"))
 }

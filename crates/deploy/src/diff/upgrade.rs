@@ -23,7 +23,7 @@ pub struct Upgrade {
     pub defaults: Vec<Change>,
     /// The settings that the new release does not read, and that are set or may be.
     pub unread: Vec<&'static str>,
-    /// The warnings that only the new side has, and its new rules that an unseen value has to meet.
+    /// The warnings that only the new side has.
     pub findings: Vec<Finding>,
 }
 
@@ -41,10 +41,7 @@ impl Upgrade {
     pub(super) fn new(pair: Pair<'_>, old: &Deployment, new: &Deployment) -> Self {
         let [from, to] = pair.both().map(|workload| workload.config().release());
         let may_be_set = |variable: &&Variable| {
-            old.workloads()
-                .iter()
-                .chain(new.workloads())
-                .any(|it| !it.environment.setting(variable).is_surely_unset())
+            pair.both().iter().any(|it| !it.environment.setting(variable).is_surely_unset())
         };
         let dropped = Variable::all_in(from).filter(|variable| !variable.is_in(to));
         let unread: Vec<_> = dropped.filter(may_be_set).map(|variable| variable.name).collect();
@@ -52,15 +49,9 @@ impl Upgrade {
         let known: Set<_> = old.findings().diagnostics().map(key).collect();
         let is_news = |finding: &&Finding| {
             let diagnostic = finding.diagnostic();
-            let matters = match diagnostic.severity() {
-                Severity::Error => false,
-                Severity::Warning => true,
-                Severity::Note => diagnostic.is_unmet(),
-            };
-            let is_unread = |name: &String| unread.contains(&name.as_str());
-            matters
+            diagnostic.severity() == Severity::Warning
                 && !known.contains(&key(diagnostic))
-                && !diagnostic.variables().iter().any(is_unread)
+                && !diagnostic.variables().iter().any(|name| unread.contains(&name.as_str()))
         };
         let findings = new.findings().sorted().into_iter().filter(is_news).cloned().collect();
         Self { prices: prices(pair), defaults: changes::defaults(pair), unread, findings }

@@ -3,7 +3,7 @@
 use opengeni_config::input::js;
 use opengeni_config::settings::Variable;
 
-use super::{Environment, Identity, Lookup, Unseen};
+use super::{Environment, Lookup, Unseen};
 
 impl Environment {
     /// Follows the setting's fallback names, as loading does. A blank text counts as none.
@@ -39,9 +39,5 @@ impl Lookup<'_> {
     /// All that has a say in it and cannot be seen.
     pub(crate) fn sources(&self) -> impl Iterator<Item = &Unseen> {
         self.unseen.into_iter().chain(&self.overrides)
-    }
-
-    pub(crate) fn identities(&self) -> impl Iterator<Item = Identity> {
-        self.sources().map(|source| source.identity)
     }
 }

@@ -8,7 +8,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use opengeni_config::input::Set;
-use opengeni_config::{Config, Env};
+use opengeni_config::{Config, Diagnostic, Env};
 
 pub(crate) use self::loaded::Loaded;
 pub(crate) use self::review::Review;
@@ -95,6 +95,11 @@ impl Workload {
     pub(crate) fn is_rejected(&self, name: &str) -> bool {
         self.rejected.contains(name)
             || matches!(self.environment.value(name), Some(Value::Unreadable))
+    }
+
+    /// What the libraries found, before anything unseen is allowed for.
+    pub(crate) fn diagnostics(&self) -> &[Diagnostic] {
+        &self.loaded.diagnostics
     }
 
     /// Workloads of one deployment that have the same number have the same variables.

@@ -224,3 +224,24 @@ fn a_break_that_is_seen_raises_no_doubt_beside_it() {
     let old = beside_secret(&[set(REGISTRY, &registry(&[heron()]))]);
     assert_eq!(outcome(&old, &old.replace("2000000", "3000000")), "breaks: north/heron");
 }
+
+#[test]
+fn a_new_side_may_not_load_if_it_needs_more_of_the_secret() {
+    let side = |is_required| beside_secret(&[set("OPENGENI_AUTH_REQUIRED", is_required)]);
+    assert_eq!(outcome(&side("false"), &side("true")), "cannot tell: unseen-requirement");
+    assert_eq!(outcome(&side("true"), &side("1")), "safe");
+    let listed = |text: String| text + &external_secret(&[("OPENGENI_ACCESS_KEY", 1)]);
+    assert_eq!(outcome(&listed(side("false")), &listed(side("true"))), "safe");
+}
+
+#[test]
+fn one_env_file_says_nothing_of_keys_that_a_producer_gains() {
+    let listed = external_secret(&[(KEY, 1)]);
+    let opened = listed.replace(r#""data":"#, r#""dataFrom":[{"extract":{"key":"more"}}],"data":"#);
+    let [old, new] = [listed, opened].map(|producer| {
+        let mut inputs = inputs(&(beside_secret(&[]) + &producer));
+        inputs.files.push(Source::new("secret.env", format!("{KEY}={ONE_KEY}")).into());
+        inputs
+    });
+    assert_eq!([summary(&diff_of(&old, &new)), summary(&diff_of(&new, &new))], [CHANGE, "safe"]);
+}

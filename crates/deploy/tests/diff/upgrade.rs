@@ -76,6 +76,7 @@ fn versions_with_the_same_digests_are_a_safe_change() {
         let [old, new] = [old, new].map(|tag| image(&format!(":{tag}@sha256:{tag}")));
         assert_eq!(outcome(&old, &new), "safe");
     }
+    assert_eq!(outcome(&image(":sha-1@sha256:1"), &image(":stable@sha256:1")), "safe");
     let tagged = image(":0.22.0");
     assert_eq!(outcome(&tagged, &tagged.replace("registry:5000", "mirror")), "safe");
 }
@@ -97,6 +98,7 @@ fn any_other_image_cannot_be_told_unless_the_release_is_named() {
         ("@sha256:1", "@sha256:2"),
         (":0.22.0@sha256:1", ":0.22.0@sha256:2"),
         (":0.22.1", ":0.22.2"),
+        (":0.22.37", ":0.22.38"),
         (":0.22.1", ":0.22.1-rc.1"),
         (":0.22.1", ":latest"),
     ] {
@@ -108,7 +110,14 @@ fn any_other_image_cannot_be_told_unless_the_release_is_named() {
 
 #[test]
 fn a_named_release_hides_no_move_between_known_ranges() {
-    for (old, new) in [(":0.22.0", ":0.23.12"), (":0.22.37", ":0.22.39"), (":sha-1", ":0.23.5")] {
+    for (old, new) in [
+        (":0.22.0", ":0.23.12"),
+        (":0.22.37", ":0.22.39"),
+        (":sha-1", ":0.23.5"),
+        (":0.22.0", ":0.22.38"),
+        (":0.22.0", ":0.24.0"),
+        (":0.22.10-arm64", ":0.22.60-arm64"),
+    ] {
         assert_eq!(named(&image(old), &image(new)), UNKNOWN);
     }
     assert_eq!(named(&image(":sha-1"), &image(":sha-2").replace("0.22.0", "0.23.5")), UNKNOWN);
@@ -140,6 +149,16 @@ fn a_setting_of_a_later_release_may_be_read_unless_the_release_is_known() {
     let gateway = [set(GATEWAY_KEY, "key")];
     assert_eq!(outcome(&chart("0.22.80", &gateway), &chart("0.22.80", &[])), UNKNOWN);
     assert_eq!(outcome(&chart("0.22.0", &gateway), &chart("0.22.0", &[])), "safe");
+    let rotated = [set(GATEWAY_KEY, "next")];
+    assert_eq!(outcome(&chart("0.22.80", &gateway), &chart("0.22.80", &rotated)), "safe");
     let tenancy = line("OPENGENI_ORGANIZATION_TENANCY_CANONICAL_ACTIVATION_ENABLED", "true");
     assert_eq!(outcome("", &tenancy), UNKNOWN);
+}
+
+#[test]
+fn a_version_that_was_not_measured_is_read_as_the_one_before_it() {
+    for (version, release) in [("0.1.0", "0.6.9"), ("0.22.38", "0.6.9"), ("2.0.0", "0.18.0")] {
+        let side = chart(version, &[]);
+        assert_eq!(diff(&side, &side).new_release.as_str(), release);
+    }
 }

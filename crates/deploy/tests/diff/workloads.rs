@@ -53,9 +53,6 @@ fn a_removed_workload_leaves_its_turns_behind() {
 
 #[test]
 fn installations_in_other_namespaces_are_not_mixed_up() {
-    let installation = |namespace: &str, env: &[Value]| {
-        with_metadata(&(api(env) + &worker(env)), "namespace", &json!(namespace))
-    };
     let prod = installation("prod", &with_heron());
     let both = installation("staging", &[]) + &prod;
     assert_eq!(outcome(&both, &both), "safe");
@@ -151,4 +148,55 @@ fn too_many_different_apis_are_refused() {
     };
     assert_eq!(outcome(&side(0), &side(0)), "safe");
     assert!(Deployment::load(&inputs(&side(1))).is_err());
+}
+
+fn installation(namespace: &str, env: &[Value]) -> String {
+    with_metadata(&(api(env) + &worker(env)), "namespace", &json!(namespace))
+}
+
+#[test]
+fn namespaces_that_share_a_queue_of_one_server_share_their_turns() {
+    let beside = |host, queue| {
+        let host = set("OPENGENI_TEMPORAL_HOST", host);
+        let prod = installation("prod", &[host.clone(), set(REGISTRY, &registry(&[heron()]))]);
+        let staging = installation("staging", &[host, set("OPENGENI_TEMPORAL_TASK_QUEUE", queue)]);
+        outcome(&prod, &(prod.clone() + &staging))
+    };
+    assert_eq!(beside("temporal.infra:7233", ""), "breaks: north/heron, staging/worker");
+    assert_eq!(
+        [beside("temporal.infra:7233", "staging"), beside("temporal:7233", "")],
+        ["safe"; 2]
+    );
+}
+
+#[test]
+fn a_short_host_name_is_another_server_in_another_namespace() {
+    let moved = |variable, address| {
+        let [old, new] = ["blue", "green"].map(|it| installation(it, &[set(variable, address)]));
+        outcome(&old, &new)
+    };
+    assert_eq!(moved("OPENGENI_TEMPORAL_HOST", "temporal:7233"), CHANGE);
+    assert_eq!(moved("OPENGENI_DATABASE_URL", "postgres://app:p.w@db/one"), CHANGE);
+    assert_eq!(moved("OPENGENI_DATABASE_URL", "postgres://app:pw@db.data.svc/one"), "safe");
+    assert_eq!(moved("OPENGENI_OBJECT_STORAGE_BUCKET", "files"), "safe");
+}
+
+#[test]
+fn each_installation_must_keep_a_worker() {
+    let prod = installation("prod", &[]);
+    let both = prod.clone() + &installation("staging", &[]);
+    let lone_api = with_metadata(&api(&[]), "namespace", &json!("staging"));
+    assert_eq!(outcome(&both, &prod), "cannot tell: no-worker");
+    assert_eq!(outcome(&both, &(prod + &lone_api)), "cannot tell: no-worker");
+}
+
+#[test]
+fn another_queue_may_be_added_with_a_worker_of_its_own() {
+    let queue = [set("OPENGENI_TEMPORAL_TASK_QUEUE", "other")];
+    let old = api(&with_heron()) + &worker(&with_heron());
+    let unserved = old.clone() + &pod("next-api", &[], &queue);
+    let served = unserved.clone() + &pod("next-worker", &[], &queue);
+    assert_eq!(outcome(&old, &served), "safe");
+    assert_eq!(outcome(&served, &served.replace("next-", "other-")), "safe");
+    assert_eq!(outcome(&old, &unserved), "cannot tell: no-worker");
 }
