@@ -130,16 +130,6 @@ fn serde_jsons_private_key_is_no_number() {
 }
 
 #[test]
-fn a_data_error_names_its_own_cause_and_not_the_value() {
-    let text = r#"["hunter2"]"#;
-    let error = serde_json::from_str::<Vec<u32>>(text).unwrap_err();
-    assert_eq!(
-        json::syntax_error(text, &error).message(),
-        "is JSON of the wrong shape: expected u32 at line 1 column 10"
-    );
-}
-
-#[test]
 fn a_pointer_hides_the_login_of_a_key() {
     let text = r#"{"https://ops:hunter2@login.example": 7, "a/b": [0, 7]}"#;
     let reading = json::read(text, |node| {

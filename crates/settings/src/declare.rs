@@ -18,13 +18,12 @@
 /// Each `from` clause gives what changes in that release, oldest first. `strands` names a
 /// constant of [`moves`](crate::moves), for a setting whose change leaves turns or data behind.
 ///
-/// A whole section can be `since` or `removed` too. After it, `completed by` names a method that
-/// fills in defaults which depend on other settings, and `checked by` one that holds its rules.
+/// A whole section can have a `since` too. After it, `both or neither` names two variables that only
+/// work together, and `checked by` a method that holds its other rules.
 macro_rules! sections {
     ($(
         #[doc = $section_doc:literal]
         $(#[since($section_since:ident)])?
-        $(#[removed($section_removed:ident)])?
         pub struct $section:ident {$(
             #[doc = $doc:literal]
             $(#[since($since:ident)])?
@@ -33,7 +32,7 @@ macro_rules! sections {
             $variable:ident $(| $fallback:ident)* => $field:ident: $type:ty $(as $format:ty)?
             $({$shape:ident})? $([$($bounds:tt)+])? $(= $default:expr)?
             $(; from $from:ident $([$($new_bounds:tt)+])? $(= $new_default:expr)?)*,
-        )+} $(completed by $complete:ident)? $(checked by $check:ident)?
+        )+} $(both or neither ($one:ident, $other:ident))? $(checked by $check:ident)?
     )+) => {
         pub(crate) mod names {$($(
             #[doc = $doc]
@@ -53,26 +52,25 @@ macro_rules! sections {
             )+}
 
             impl $section {
-                const RELEASES: $crate::release::Span = $crate::release::Span::ALL
-                    $(.since($crate::Release::$section_since))?
-                    $(.removed($crate::Release::$section_removed))?;
+                const SINCE: $crate::Release = sections!(@or $crate::Release::V0_6_9 $(, $crate::Release::$section_since)?);
 
                 $(pub(crate) const $variable: $crate::Variable = $crate::Variable {
+                    name: stringify!($variable),
+                    doc: $doc.trim_ascii(),
                     section: stringify!($section),
                     fallbacks: &[$(stringify!($fallback)),*],
-                    releases: Self::RELEASES
-                        $(.since($crate::Release::$since))?
-                        $(.removed($crate::Release::$removed))?,
+                    since: sections!(@or Self::SINCE $(, $crate::Release::$since)?),
+                    $(removed: Some($crate::Release::$removed),)?
                     changes: &[$($crate::variable::Change {
                         from: $crate::Release::$from,
-                        bounds: sections!(@option $($crate::Bounds::$($new_bounds)+)?),
-                        default: sections!(@option $($new_default)?),
+                        bounds: sections!(@or None $(, Some($crate::Bounds::$($new_bounds)+))?),
+                        default: sections!(@or None $(, Some($new_default))?),
                     }),*],
                     $(first_bounds: $crate::Bounds::$($bounds)+,)?
                     $(shape: Some($crate::shapes::$shape),)?
                     $(stranding: Some($crate::moves::$stranding),)?
                     $(first_default: $default,)?
-                    ..$crate::Variable::of::<sections!(@format $type $(, $format)?)>(stringify!($variable), $doc)
+                    ..<sections!(@format $type $(, $format)?) as $crate::formats::Format>::TEMPLATE
                 };)+
 
                 pub(crate) const SECTION: $crate::Section = $crate::Section {
@@ -85,35 +83,30 @@ macro_rules! sections {
                 /// release that `env` chooses.
                 pub fn load(env: &$crate::Env) -> Result<Self, $crate::Report> {
                     let mut report = $crate::Report::default();
-                    let source = $crate::source::Source::new(env, &mut report);
-                    let section = Self::read(Self::SECTION.variables, source, &mut report);
+                    let mut loader = $crate::loader::Loader::new(env, &mut report);
+                    let mut section = Self::defaults(loader.release);
+                    for variable in Self::SECTION.variables {
+                        section.assign(variable, &mut loader);
+                    }
+                    section.finish(&mut loader);
                     report.into_result(section)
                 }
 
-                /// The release's defaults, with those of `variables` that are set in their place.
-                pub(crate) fn read<'a>(
-                    variables: impl IntoIterator<Item = &'a $crate::Variable>,
-                    source: $crate::source::Source<'_>,
-                    report: &mut $crate::Report,
-                ) -> Self {
-                    let mut section = Self::defaults(source.release).clone();
-                    for variable in variables {
-                        match variable.name {
-                            $(stringify!($variable) => source
-                                .assign::<sections!(@format $type $(, $format)?)>(&mut section.$field, variable, report),)+
-                            _ => {}
-                        }
-                    }
-                    $(section.$complete(source, report);)?
-                    $(section.$check(source.release, report);)?
-                    section
+                pub(crate) fn defaults(release: $crate::Release) -> Self {
+                    Self {$($field: Self::$variable.default_value::<sections!(@format $type $(, $format)?)>(release),)+}
                 }
 
-                fn defaults(release: $crate::Release) -> &'static Self {
-                    static DEFAULTS: $crate::release::PerRelease<$section> = $crate::release::PerRelease::new();
-                    DEFAULTS.get_or_init(release, || Self {$(
-                        $field: Self::$variable.default_value::<sections!(@format $type $(, $format)?)>(release),
-                    )+})
+                pub(crate) fn assign(&mut self, variable: &$crate::Variable, loader: &mut $crate::loader::Loader<'_>) {
+                    match variable.name {
+                        $(stringify!($variable) => loader.assign::<sections!(@format $type $(, $format)?)>(&mut self.$field, variable),)+
+                        _ => {}
+                    }
+                }
+
+                #[allow(unused_variables, clippy::unused_self, reason = "most sections have no rules")]
+                pub(crate) fn finish(&mut self, loader: &mut $crate::loader::Loader<'_>) {
+                    $(loader.both_or_neither([names::$one, names::$other], &[]);)?
+                    $(self.$check(loader);)?
                 }
 
                 pub(crate) fn get(&self, variable: &str) -> Option<$crate::Value<'_>> {
@@ -129,7 +122,7 @@ macro_rules! sections {
     };
     (@format $type:ty) => { $type };
     (@format $type:ty, $format:ty) => { $format };
-    (@option) => { None };
-    (@option $value:expr) => { Some($value) };
+    (@or $default:expr) => { $default };
+    (@or $default:expr, $given:expr) => { $given };
 }
 pub(crate) use sections;

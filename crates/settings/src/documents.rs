@@ -5,12 +5,9 @@ use opengeni_input::json::{self, Keys, Node, Object, Read};
 use opengeni_input::{Keyword, Map, Reading, Secret, UrlText};
 use serde::Serialize;
 
-use crate::formats::{Format, plain_formats};
-use crate::{Kind, McpServer, Value, mcp};
-
 /// JSON whose meaning belongs to a crate above this one. It may hold keys, so it is hidden whole.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct JsonText(Secret);
+pub struct JsonText(pub(crate) Secret);
 
 impl JsonText {
     /// Parses it and lets `walk` read it. The findings are about no variable yet.
@@ -19,42 +16,25 @@ impl JsonText {
     }
 }
 
-impl Format for JsonText {
-    type Value = Self;
-    const KIND: Kind = Kind::Json;
-
-    fn read(text: &str) -> Reading<Self> {
-        Reading::of(Self(text.into()))
-    }
-
-    fn show(value: &Self) -> Option<Value<'_>> {
-        Some(Value::Secret(&value.0))
-    }
+pub(crate) fn entitlements(text: &str) -> Reading<Entitlements> {
+    json::read_variable(text, |table| {
+        let entitlement = |(feature, value): (&str, Node<'_>)| {
+            table.ensure(!feature.is_empty(), "has an empty key").ok()?;
+            Some((feature.to_owned(), Entitlement::read(value).ok()?))
+        };
+        table.entries().into_iter().flatten().filter_map(entitlement).collect()
+    })
 }
 
-plain_formats! {
-    Entitlements => Entitlements, Kind::Json, |text| json::read_variable(text, entitlements);
-    UsageLimits => UsageLimits, Kind::Json, |text| json::read_variable(text, usage_limits);
-    Map<UrlText, OAuthClient> => Map<UrlText, OAuthClient>, Kind::Json, |text| json::read_variable(text, oauth_clients);
-    Map<SocialNetwork, SocialOAuthClient> => Self, Kind::Json, |text| json::read_variable(text, social_clients);
-    Vec<McpServer> => Vec<McpServer>, Kind::Json, |text| json::read(text, mcp::read_servers);
+pub(crate) fn usage_limits(text: &str) -> Reading<UsageLimits> {
+    json::read_variable(text, |limits| UsageLimits::read(limits).unwrap_or_default())
 }
 
-fn entitlements(table: Node<'_>) -> Entitlements {
-    let entitlement = |(feature, value): (&str, Node<'_>)| {
-        table.ensure(!feature.is_empty(), "has an empty key").ok()?;
-        Some((feature.to_owned(), Entitlement::read(value).ok()?))
-    };
-    table.entries().into_iter().flatten().filter_map(entitlement).collect()
-}
-
-fn usage_limits(limits: Node<'_>) -> UsageLimits {
-    UsageLimits::read(limits).unwrap_or_default()
-}
-
-fn oauth_clients(table: Node<'_>) -> Map<UrlText, OAuthClient> {
+pub(crate) fn oauth_clients(text: &str) -> Reading<Map<UrlText, OAuthClient>> {
     let client = |(issuer, node): (&str, Node<'_>)| Some((issuer.into(), oauth_client(node).ok()?));
-    table.named_entries().into_iter().flatten().filter_map(client).collect()
+    json::read_variable(text, |table| {
+        table.named_entries().into_iter().flatten().filter_map(client).collect()
+    })
 }
 
 /// A client that was registered by hand with an OAuth server.
@@ -101,14 +81,14 @@ pub struct SocialOAuthClient {
     pub client_secret: Option<Secret>,
 }
 
-fn social_clients(table: Node<'_>) -> Map<SocialNetwork, SocialOAuthClient> {
-    let Ok(object) = table.object(Keys::new(SocialNetwork::WORDS).closed()) else {
-        return Map::default();
-    };
-    let client = |&network: &SocialNetwork| {
-        Some((network, object.optional(network.as_str(), social_client).ok()??))
-    };
-    SocialNetwork::ALL.iter().filter_map(client).collect()
+pub(crate) fn social_clients(text: &str) -> Reading<Map<SocialNetwork, SocialOAuthClient>> {
+    json::read_variable(text, |table| {
+        let object = table.object(Keys::new(SocialNetwork::WORDS).closed()).ok();
+        let client = |&network: &SocialNetwork| {
+            Some((network, object.as_ref()?.optional(network.as_str(), social_client).ok()??))
+        };
+        SocialNetwork::ALL.iter().filter_map(client).collect()
+    })
 }
 
 fn social_client(node: Node<'_>) -> Read<SocialOAuthClient> {

@@ -4,13 +4,12 @@ use base64::engine::general_purpose::{GeneralPurpose, NO_PAD, STANDARD_NO_PAD};
 use base64::{Engine, alphabet};
 use opengeni_input::{Reading, Secret, js};
 
-use crate::formats::{Format, invalid};
-use crate::{Kind, Value};
+use crate::formats::invalid;
 
 /// The AES-256 key for workspace variables.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EncryptionKey {
-    text: Secret,
+    pub(crate) text: Secret,
     bytes: Secret<[u8; 32]>,
 }
 
@@ -19,14 +18,8 @@ impl EncryptionKey {
     pub fn expose(&self) -> &[u8; 32] {
         self.bytes.expose()
     }
-}
 
-impl Format for EncryptionKey {
-    type Value = Self;
-    const KIND: Kind = Kind::Text;
-    const IS_SECRET: bool = true;
-
-    fn read(text: &str) -> Reading<Self> {
+    pub(crate) fn decode(text: &str) -> Reading<Self> {
         match decode_leniently(text).and_then(|bytes| bytes.try_into().ok()) {
             Some(bytes) => Reading::of(Self { text: text.into(), bytes: Secret::new(bytes) }),
             None => Reading::refused(
@@ -34,10 +27,6 @@ impl Format for EncryptionKey {
                     .with_hint("make a new key with `openssl rand -base64 32`"),
             ),
         }
-    }
-
-    fn show(key: &Self) -> Option<Value<'_>> {
-        Some(Value::Secret(&key.text))
     }
 }
 
@@ -61,7 +50,7 @@ fn decode_leniently(text: &str) -> Option<Vec<u8>> {
 /// A PEM file, given in base64. `Debug` hides even a certificate, which may be a key by mistake.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TlsMaterial {
-    text: Secret,
+    pub(crate) text: Secret,
     bytes: Secret<Vec<u8>>,
 }
 
@@ -70,34 +59,20 @@ impl TlsMaterial {
     pub fn expose(&self) -> &[u8] {
         self.bytes.expose()
     }
-}
 
-/// `PRIVATE` is whether the variable is meant for a key.
-pub(crate) struct Pem<const PRIVATE: bool>;
-
-impl<const PRIVATE: bool> Format for Pem<PRIVATE> {
-    type Value = TlsMaterial;
-    const KIND: Kind = Kind::Text;
-    const IS_SECRET: bool = PRIVATE;
-
-    fn read(text: &str) -> Reading<TlsMaterial> {
-        let material = |bytes| TlsMaterial { text: text.into(), bytes: Secret::new(bytes) };
+    pub(crate) fn decode(text: &str) -> Reading<Self> {
         match decode_strictly(text) {
-            Some(bytes) => Reading::of(material(bytes)),
+            Some(bytes) => Reading::of(Self { text: text.into(), bytes: Secret::new(bytes) }),
             None => Reading::refused(
                 invalid("the whole PEM file in base64")
                     .with_hint("set it to the output of `base64 < FILE.pem`"),
             ),
         }
     }
-
-    fn show(material: &TlsMaterial) -> Option<Value<'_>> {
-        Some(Value::Secret(&material.text))
-    }
 }
 
 /// Base64 that may be wrapped over lines, and may lack its padding.
-fn decode_strictly(text: &str) -> Option<Vec<u8>> {
+pub(crate) fn decode_strictly(text: &str) -> Option<Vec<u8>> {
     let text = text.replace(js::is_whitespace, "");
     let digits = text.trim_end_matches('=');
     let is_well_padded = text.len() - digits.len() <= 2 && text.len() % 4 != 1;

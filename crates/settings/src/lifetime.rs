@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use opengeni_contracts::SandboxBackend;
-use opengeni_input::Report;
 
 use crate::formats::Seconds;
-use crate::release::Differences;
-use crate::source::Source;
+use crate::loader::Loader;
+use crate::release::differences;
 use crate::{Leases, Modal, Sandbox, Settings};
 
 const HOUR: Duration = Duration::new(3_600, 0);
@@ -37,9 +36,8 @@ impl Settings {
                 hard_limit: Some(self.modal.timeout),
                 renewable_ttl: None,
                 idle_timeout: Some(self.modal.effective_idle_timeout()),
-                rotation_lead: self
-                    .release
-                    .rotates_sandboxes()
+                rotation_lead: differences(self.release)
+                    .rotates_sandboxes
                     .then_some(self.leases.rotation_lead),
             },
             SandboxBackend::OpenSandbox => {
@@ -71,20 +69,20 @@ impl Leases {
     }
 
     /// On Modal, two defaults are at most half of a sandbox's life.
-    pub(crate) fn fit_to_modal(&mut self, source: Source<'_>, report: &mut Report) {
-        if !source.release.rotates_sandboxes()
-            || source.env.get(Sandbox::OPENGENI_SANDBOX_BACKEND.name)
+    pub(crate) fn fit_to_modal(&mut self, loader: &mut Loader<'_>) {
+        if !differences(loader.release).rotates_sandboxes
+            || loader.env.get(Sandbox::OPENGENI_SANDBOX_BACKEND.name)
                 != Some(SandboxBackend::Modal.as_str())
         {
             return;
         }
         let mut life = Duration::MAX;
-        source.assign::<Seconds>(&mut life, &Modal::OPENGENI_MODAL_TIMEOUT_SECONDS, report);
+        loader.assign::<Seconds>(&mut life, &Modal::OPENGENI_MODAL_TIMEOUT_SECONDS);
         for (value, variable) in [
             (&mut self.idle_grace, Self::OPENGENI_SANDBOX_IDLE_GRACE_MS),
             (&mut self.rotation_lead, Self::OPENGENI_SANDBOX_ROTATION_LEAD_MS),
         ] {
-            if variable.find(source.env).is_none() {
+            if variable.find(loader.env).is_none() {
                 *value = (life / 2).min(*value);
             }
         }

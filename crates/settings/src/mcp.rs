@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use crate::mcp_urls::{DOCUMENTS_ID, FILES_ID, OWN_ID};
 use crate::names::OPENGENI_MCP_SERVERS;
-use crate::release::Differences;
+use crate::release::differences;
 use crate::warnings::{has_reference, unexpanded};
 use crate::{Settings, codes, shapes};
 
@@ -148,13 +148,13 @@ impl Settings {
     pub fn mcp_servers(&self) -> Vec<McpServer> {
         let base = self.mcp_base_url();
         let url = |id| {
-            if self.release.mcp_subpaths().contains(&id) {
+            if differences(self.release).mcp_subpaths.contains(&id) {
                 format!("{}/{id}", base.expose().trim_end_matches('/')).into()
             } else {
                 base.clone()
             }
         };
-        let document_tools = Some(self.release.document_tools());
+        let document_tools = Some(differences(self.release).document_tools);
         let built_in = [
             built_in(OWN_ID, "OpenGeni", url(OWN_ID), None),
             // Only this list is the same for every session, whatever its permissions.

@@ -7,7 +7,7 @@ use opengeni_contracts::SandboxBackend;
 use opengeni_input::{UrlText, text};
 use url::{Url, quirks};
 
-use crate::release::Differences;
+use crate::release::differences;
 use crate::{McpServer, Settings};
 
 pub(crate) const OWN_ID: &str = "opengeni";
@@ -72,7 +72,7 @@ impl Settings {
 
     /// Where workers reach it. Release 0.6.9 has one address for workers and sandboxes.
     pub fn mcp_internal_base_url(&self) -> UrlText {
-        if self.release.has_internal_mcp_url() {
+        if differences(self.release).has_internal_mcp_url {
             self.or_loopback(self.mcp.internal_url.as_ref())
         } else {
             self.mcp_base_url()
@@ -107,12 +107,12 @@ impl Settings {
         if !is_own {
             return server.url.clone();
         }
-        if is_template && !self.release.has_internal_mcp_url() {
+        if is_template && !differences(self.release).has_internal_mcp_url {
             return for_workspace(&server.url, workspace);
         }
         let base = self.mcp_internal_workspace_url(workspace);
         match base.parse() {
-            Some(url) if self.release.mcp_subpaths().contains(&server.id.as_str()) => {
+            Some(url) if differences(self.release).mcp_subpaths.contains(&server.id.as_str()) => {
                 String::from(joined(url, &server.id)).into()
             }
             Some(url) => String::from(url).into(),
@@ -150,7 +150,10 @@ impl Settings {
         let internal = self.mcp_internal_base_url();
         let mut bases = self.mcp.url.iter().chain([&internal]).filter_map(UrlText::parse);
         bases.any(|base| {
-            let under = self.release.mcp_subpaths().iter().map(|path| joined(base.clone(), path));
+            let under = differences(self.release)
+                .mcp_subpaths
+                .iter()
+                .map(|path| joined(base.clone(), path));
             under.chain([base.clone()]).any(|own| normalised(own) == url)
         })
     }

@@ -5,7 +5,7 @@
 use opengeni_contracts::SandboxBackend;
 use opengeni_input::{Env, Report, Set};
 
-use crate::release::Differences;
+use crate::release::differences;
 use crate::{Git, InvalidMcpUrl, Sandbox, Settings, WorkspaceId};
 
 const DEFAULT_PATH: &str = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
@@ -128,7 +128,7 @@ impl Settings {
         let is_machine = backend == SandboxBackend::SelfHosted;
         let is_provisioned =
             !is_machine && !matches!(backend, SandboxBackend::None | SandboxBackend::Local);
-        if is_provisioned || (is_machine && self.release.sets_home_on_machines()) {
+        if is_provisioned || (is_machine && differences(self.release).sets_home_on_machines) {
             env.set("HOME", &home);
         }
         if is_provisioned {
@@ -139,8 +139,9 @@ impl Settings {
             env.set("PATH", put_first(wrappers, env.get("PATH").unwrap_or(DEFAULT_PATH)));
         }
 
-        let has_codemode =
-            self.release.has_codemode() && !is_machine && self.delegation_secret().is_some();
+        let has_codemode = differences(self.release).has_codemode
+            && !is_machine
+            && self.delegation_secret().is_some();
         let (file_variable, file, url_variable) = if has_codemode {
             ("OPENGENI_CODEMODE_TOKEN_FILE", "codemode-token", "OPENGENI_CODEMODE_URL")
         } else if self.toolspace.enabled {

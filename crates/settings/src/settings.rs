@@ -1,11 +1,13 @@
+use std::sync::OnceLock;
+
 use opengeni_contracts::{
     BillingMode, Entitlement, Entitlements, PlanMode, ProductAccessMode, Release,
 };
-use opengeni_input::{Diagnostic, Env, Report, Secret};
+use opengeni_input::{Diagnostic, Env, Keyword, Report, Secret};
 
-use crate::release::Differences;
+use crate::loader::Loader;
+use crate::release::differences;
 use crate::sections::*;
-use crate::source::Source;
 use crate::{Section, Value, Variable, rules, warnings};
 
 const LOCAL_DELEGATION_SECRET: &str = "opengeni-local-first-party-delegation-secret-v1";
@@ -31,20 +33,26 @@ macro_rules! settings {
             /// What is declared about each section.
             pub const SECTIONS: &[Section] = &[$($section::SECTION),+];
 
-            fn read_sections(env: &Env, report: &mut Report) -> Self {
-                let source = Source::new(env, report);
-                // They come section by section, so each section takes the next few.
-                let mut set = Variable::set_in(env).peekable();
-                Self {
-                    release: source.release,
-                    $($field: {
-                        let own = || set.next_if(|it| it.section == stringify!($section));
-                        $section::read(std::iter::from_fn(own), source, report)
-                    },)+
+            fn defaults(release: Release) -> &'static Self {
+                static DEFAULTS: [OnceLock<Settings>; Release::ALL.len()] = [const { OnceLock::new() }; _];
+                DEFAULTS[release as usize].get_or_init(|| Self {
+                    release,
+                    $($field: $section::defaults(release),)+
                     passed_to_sandboxes: Env::default(),
                     is_exposed: false,
                     warnings: Vec::new(),
-                }
+                })
+            }
+
+            fn read_sections(&mut self, loader: &mut Loader<'_>) {
+                // They come section by section, so each section takes the next few.
+                let mut set = Variable::set_in(loader.env).peekable();
+                $(
+                    while let Some(variable) = set.next_if(|it| it.section == stringify!($section)) {
+                        self.$field.assign(variable, loader);
+                    }
+                    self.$field.finish(loader);
+                )+
             }
 
             /// The effective value of the setting that is named `variable`, if it has one and the
@@ -128,11 +136,13 @@ impl Settings {
     /// As [`read`](Self::read), for a service that reads the variables in `own` for itself, so
     /// that they are not unknown.
     pub fn read_beside(env: &Env, own: &[&str], report: &mut Report) -> Self {
-        let mut settings = Self::read_sections(env, report);
-        settings.passed_to_sandboxes = settings.sandbox.pass_through(env, report);
+        let mut loader = Loader::new(env, report);
+        let mut settings = Self::defaults(loader.release).clone();
+        settings.read_sections(&mut loader);
+        settings.passed_to_sandboxes = settings.sandbox.pass_through(env, loader.report);
         settings.is_exposed =
             settings.service.is_deployed() || settings.service.has_public_address();
-        rules::check(&settings, report);
+        rules::check(&settings, &mut loader);
         warnings::check(&settings, env, own, report);
         settings.warnings = report.warnings().cloned().collect();
         settings
@@ -170,7 +180,7 @@ impl Settings {
     /// fixed, public text on a developer's machine.
     pub fn delegation_secret(&self) -> Option<Secret> {
         let Access { mode, auth_required, key, delegation_secret, .. } = &self.access;
-        if !self.release.derives_the_delegation_secret() {
+        if !differences(self.release).derives_the_delegation_secret {
             return delegation_secret.clone();
         }
         delegation_secret.as_ref().map(Secret::trimmed).or_else(|| match mode {

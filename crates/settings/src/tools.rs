@@ -2,12 +2,13 @@
 
 use opengeni_contracts::FirstPartyTool;
 use opengeni_input::text::near_miss;
-use opengeni_input::{Diagnostic, Reading, Report, js};
+use opengeni_input::{Diagnostic, Reading, js};
 use serde_json::Value as Json;
 
-use crate::formats::{Format, as_json, invalid};
+use crate::formats::invalid;
+use crate::loader::Loader;
 use crate::names::*;
-use crate::{Kind, Mcp, Release, Value, codes};
+use crate::{Mcp, codes};
 
 /// The deployment's limits on OpenGeni's own tools. Release 0.6.9 has no such limits.
 ///
@@ -48,7 +49,7 @@ impl Mcp {
         FirstPartyTools { allowed, default }
     }
 
-    pub(crate) fn check_tools(&self, _: Release, report: &mut Report) {
+    pub(crate) fn check_tools(&self, loader: &mut Loader<'_>) {
         let (Some(allowed), Some(default)) = (&self.allowed_tools, &self.default_tools) else {
             return;
         };
@@ -61,34 +62,23 @@ impl Mcp {
                 format!("has tools that {OPENGENI_ALLOWED_FIRST_PARTY_MCP_TOOLS} lacks");
             let hint =
                 format!("allow them, or take them out of the defaults: {}", barred.join(", "));
-            report.push_if_readable(
-                Diagnostic::unmet(&codes::CONFLICT, lists, predicate).with_hint(hint),
-            );
+            let error = Diagnostic::unmet(&codes::CONFLICT, lists, predicate);
+            loader.report.push_if_readable(error.with_hint(hint));
         }
     }
 }
 
 /// Names between commas, or a JSON list of them. Unlike in other lists, an empty entry is a fault.
-impl Format for Vec<FirstPartyTool> {
-    type Value = Self;
-    const KIND: Kind = Kind::List;
-    const IS_TRIMMED: bool = true;
-
-    fn read(text: &str) -> Reading<Self> {
-        if !text.starts_with('[') {
-            return read_tools(text.split(',').map(js::trim).map(Some));
-        }
-        match serde_json::from_str::<Vec<Json>>(text) {
-            Ok(names) => read_tools(names.iter().map(Json::as_str)),
-            Err(_) => Reading::refused(
-                invalid("names between commas, or a JSON list of them")
-                    .with_hint("write it as in goal_set,goal_complete"),
-            ),
-        }
+pub(crate) fn read(text: &str) -> Reading<Vec<FirstPartyTool>> {
+    if !text.starts_with('[') {
+        return read_tools(text.split(',').map(js::trim).map(Some));
     }
-
-    fn show(tools: &Self) -> Option<Value<'_>> {
-        as_json(tools)
+    match serde_json::from_str::<Vec<Json>>(text) {
+        Ok(names) => read_tools(names.iter().map(Json::as_str)),
+        Err(_) => Reading::refused(
+            invalid("names between commas, or a JSON list of them")
+                .with_hint("write it as in goal_set,goal_complete"),
+        ),
     }
 }
 

@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use crate::formats::{Format, Word};
 use crate::moves::Stranding;
-use crate::release::Span;
 use crate::shapes::Shape;
 use crate::{Bounds, Settings};
 
@@ -37,15 +36,15 @@ pub struct Variable {
     /// What it is for, in one line.
     pub doc: &'static str,
     pub(crate) section: &'static str,
-    pub(crate) releases: Span,
+    pub(crate) since: Release,
+    pub(crate) removed: Option<Release>,
     pub(crate) first_default: &'static str,
     pub(crate) first_bounds: Bounds,
     pub(crate) changes: &'static [Change],
     pub(crate) shape: Option<Shape>,
     pub(crate) stranding: Option<Stranding>,
     pub(crate) is_trimmed: bool,
-    pub(crate) words: &'static [&'static str],
-    pub(crate) is_word_in: fn(&str, Release) -> bool,
+    pub(crate) words: fn(Release) -> Vec<&'static str>,
 }
 
 /// What a release changed about a setting that it kept.
@@ -146,30 +145,29 @@ impl Variable {
     /// The variable that chooses the release. OpenGeni itself does not read it, so it is in no
     /// section and not among [`all`](Self::all), but [`named`](Self::named) finds it.
     pub const RELEASE: Self = Self {
+        name: Release::VARIABLE,
+        doc: "The release of `@opengeni/config` that the deployment runs.",
         first_default: Release::ALL[0].as_str(),
-        ..Self::of::<Word<Release>>(
-            Release::VARIABLE,
-            "The release of `@opengeni/config` that the deployment runs.",
-        )
+        ..Word::<Release>::TEMPLATE
     };
 
-    pub(crate) const fn of<F: Format>(name: &'static str, doc: &'static str) -> Self {
+    pub(crate) const fn of(kind: Kind) -> Self {
         Self {
-            name,
+            name: "",
             fallbacks: &[],
-            kind: F::KIND,
-            is_secret: F::IS_SECRET,
-            doc: doc.trim_ascii(),
+            kind,
+            is_secret: false,
+            doc: "",
             section: "",
-            releases: Span::ALL,
+            since: Release::ALL[0],
+            removed: None,
             first_default: "",
-            first_bounds: F::BOUNDS,
+            first_bounds: Bounds::None,
             changes: &[],
             shape: None,
             stranding: None,
-            is_trimmed: F::IS_TRIMMED,
-            words: F::WORDS,
-            is_word_in: F::is_word_in,
+            is_trimmed: false,
+            words: |_| Vec::new(),
         }
     }
 
@@ -199,7 +197,7 @@ impl Variable {
 
     /// Whether `release` reads it. If not, its field keeps a default that nothing uses.
     pub fn is_in(&self, release: Release) -> bool {
-        self.releases.contains(release)
+        release.includes(self.since) && self.removed.is_none_or(|it| !release.includes(it))
     }
 
     /// The releases that read it, oldest first.
@@ -219,7 +217,7 @@ impl Variable {
 
     /// The words that it, or each entry of it, may be. Empty if it is not made of fixed words.
     pub fn words(&self, release: Release) -> impl Iterator<Item = &'static str> {
-        self.words.iter().copied().filter(move |word| (self.is_word_in)(word, release))
+        (self.words)(release).into_iter()
     }
 
     /// What its text must be for the code that uses it, in words that complete "must be".

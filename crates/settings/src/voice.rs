@@ -2,8 +2,8 @@
 
 use opengeni_input::{Diagnostic, Keyword, Reading, Secret, Set, UrlText, js};
 
-use crate::formats::{Format, as_json, entries};
-use crate::{BuiltInProvider, Kind, Settings, Value, VoiceInput, codes};
+use crate::formats::entries;
+use crate::{BuiltInProvider, Settings, VoiceInput, codes};
 
 const OPENAI_BASE_URL: &str = "https://api.openai.com/v1";
 const AZURE_API_VERSION: &str = "2025-04-01-preview";
@@ -154,24 +154,11 @@ fn usable(secret: Option<&Secret>) -> Option<Secret> {
 }
 
 /// OpenGeni skips an entry that it does not know, or has seen.
-impl Format for Vec<VoiceProviderId> {
-    type Value = Self;
-    const KIND: Kind = Kind::List;
-
-    fn read(text: &str) -> Reading<Self> {
-        let ids = || entries(text).map(VoiceProviderId::from_word);
-        let order = Reading::of(ids().flatten().collect::<Set<_>>().into_iter().collect());
-        match ids().position(|id| id.is_err()) {
-            None => order,
-            Some(index) => order.with(
-                Diagnostic::new(&codes::UNKNOWN_ENTRY, [], "is no provider, so it is skipped")
-                    .at(format!("/{index}"))
-                    .with_hint(format!("make it one of: {}", VoiceProviderId::WORDS.join(", "))),
-            ),
-        }
-    }
-
-    fn show(order: &Self) -> Option<Value<'_>> {
-        as_json(order)
-    }
+pub(crate) fn read_order(text: &str) -> Reading<Vec<VoiceProviderId>> {
+    let ids = || entries(text).map(VoiceProviderId::from_word);
+    let order = Reading::of(ids().flatten().collect::<Set<_>>().into_iter().collect());
+    let Some(index) = ids().position(|id| id.is_err()) else { return order };
+    let warning = Diagnostic::new(&codes::UNKNOWN_ENTRY, [], "is no provider, so it is skipped");
+    let hint = format!("make it one of: {}", VoiceProviderId::WORDS.join(", "));
+    order.with(warning.at(format!("/{index}")).with_hint(hint))
 }

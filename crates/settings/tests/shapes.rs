@@ -205,6 +205,8 @@ fn a_base_url_ends_before_what_its_client_adds() {
     judge(&[LATER], "VOICE_INPUT_OPENAI_BASE_URL", &[], &["e/v1", "http://e/audio/transcriptions"]);
     judge(&[], "GITHUB_APP_MANIFEST_BASE_URL", &["https://app/"], &["app.example"]);
     judge(&[], "MCP_URL", &["http://a/{workspaceId}/mcp"], &["http://a/${workspaceId}/mcp"]);
+    let working = ["http://a", "http://a/v1/workspaces/w/mcp", "http://a/og/v1/{workspaceId}/mcp"];
+    judge(&[LATER], "MCP_INTERNAL_URL", &working, &["http://a/og/v1/workspaces/{id}/mcp"]);
     judge(&[], "API_HOST", &["::", "0.0.0.0", "localhost"], &["0.0.0.0:8000", "http://api"]);
 }
 
@@ -213,8 +215,13 @@ fn a_store_takes_bare_names() {
     let failing = ["s3://files", "files/a", "My-Files", "my_files", "files "];
     judge(&[], "OBJECT_STORAGE_BUCKET", &["north.files-1"], &failing);
     judge(&[GCS_STORE], "OBJECT_STORAGE_BUCKET", &["gs://my_files/"], &["gs://files/a"]);
-    let failing = ["US East", "us_east_1", "AWS_REGION"];
-    judge(&[], "OBJECT_STORAGE_REGION", &["auto", "garage", "EU", "fr-par-1a"], &failing);
+    let failing = ["US East", "us_east_1"];
+    judge(
+        &[],
+        "OBJECT_STORAGE_REGION",
+        &["auto", "garage", "EU", "fr-par-1a", "AWS_REGION"],
+        &failing,
+    );
     judge(&[("OBJECT_STORAGE_BACKEND", "aws-s3")], "OBJECT_STORAGE_REGION", &[], &["us-east-1a"]);
     let working = ["http://h/storage/v1/s3", "http://opengeni-files.example"];
     let failing = ["http://h/opengeni-files", "https://opengeni-files.s3.example", "s3://files"];
@@ -302,6 +309,7 @@ fn half_a_feature_asks_once_for_each_part_that_it_lacks() {
         warned(&[("GITHUB_APP_ID", "1"), ("GITHUB_CLIENT_ID", "c"), ("GITHUB_APP_SLUG", "s")]),
         ["GITHUB_CLIENT_SECRET", "GITHUB_APP_PRIVATE_KEY"]
     );
+    assert_eq!(warned(&[("GITHUB_APP_SLUG", "s")])[0], "GITHUB_APP_ID");
 }
 
 #[test]

@@ -29,7 +29,6 @@ mod tree;
 mod values;
 
 use serde::{Deserialize, Deserializer, de};
-use serde_json::error::Category;
 
 pub use node::{Node, Read, Reported};
 pub use object::{Keys, Object};
@@ -95,34 +94,21 @@ pub fn summary(findings: &Report) -> String {
     faults(findings).map(describe).collect::<Vec<_>>().join("; ")
 }
 
+/// Passes whatever `JSON.parse` takes, for a document that is only handed on.
+pub fn check_syntax(text: &str) -> Result<(), Diagnostic> {
+    serde_json::from_str(text).map(|de::IgnoredAny| ()).map_err(|error| syntax_error(text, &error))
+}
+
 /// Says where and why serde_json refused `text`, without quoting it.
-pub fn syntax_error(text: &str, error: &serde_json::Error) -> Diagnostic {
-    let message = error.to_string();
-    let predicate = match (js::trim(text).chars().next(), error.classify()) {
-        _ if text.starts_with('\u{feff}') => invalid("it starts with a byte order mark"),
-        (Some('\''), _) => invalid("it starts with a single quote"),
-        (_, Category::Eof) => invalid("it ends too early"),
-        // These are fixed phrases. Only errors about data quote the input.
-        (_, Category::Syntax | Category::Io) => invalid(&message),
-        (_, Category::Data) if message.starts_with(tree::TOO_DEEP) => invalid(tree::TOO_DEEP),
-        (_, Category::Data) => {
-            format!("is JSON of the wrong shape: {}", data_fault(&message, error))
-        }
+fn syntax_error(text: &str, error: &serde_json::Error) -> Diagnostic {
+    let cause = match js::trim(text).chars().next() {
+        _ if text.starts_with('\u{feff}') => "it starts with a byte order mark".to_owned(),
+        Some('\'') => "it starts with a single quote".to_owned(),
+        _ if error.is_eof() => "it ends too early".to_owned(),
+        // Any value is taken, so depth is all that the data can be refused for.
+        _ if error.is_data() => tree::TOO_DEEP.to_owned(),
+        // These are fixed phrases.
+        _ => error.to_string(),
     };
-    Diagnostic::new(&codes::INVALID_JSON, [], predicate)
-}
-
-fn invalid(cause: &str) -> String {
-    format!("is not valid JSON: {cause}")
-}
-
-/// The part of serde's message that comes from the program and not from the input.
-fn data_fault(message: &str, error: &serde_json::Error) -> String {
-    if message.starts_with("missing field") || message.starts_with("duplicate field") {
-        return message.to_owned();
-    }
-    match message.rsplit_once(", expected ") {
-        Some((_, expected)) => format!("expected {expected}"),
-        None => format!("a value is refused at line {} column {}", error.line(), error.column()),
-    }
+    Diagnostic::new(&codes::INVALID_JSON, [], format!("is not valid JSON: {cause}"))
 }

@@ -1,54 +1,38 @@
-//! Rules that span sections, and the helpers that every rule reports through.
+//! Rules that span sections.
 
 mod access;
 mod oauth_apps;
-mod report;
 mod sandbox;
+mod when;
 
-use opengeni_input::Report;
-
-pub(crate) use self::report::{Order, When, both_or_neither};
+pub(crate) use self::when::{When, when};
+use crate::loader::Loader;
 use crate::names::*;
-use crate::{Azure, BuiltInProvider, Settings};
+use crate::{BuiltInProvider, Settings};
 
-pub(crate) fn check(settings: &Settings, report: &mut Report) {
-    access::check(settings, report);
-    oauth_apps::check(settings, report);
+pub(crate) fn check(settings: &Settings, loader: &mut Loader<'_>) {
+    access::check(settings, loader);
+    oauth_apps::check(settings, loader);
     if settings.models.provider == BuiltInProvider::Azure {
-        check_azure(&settings.azure, report);
+        azure(loader);
     }
-    sandbox::check(settings, report);
+    sandbox::check(settings, loader);
 }
 
-fn check_azure(azure: &Azure, report: &mut Report) {
-    let when = When {
-        text: "OPENGENI_OPENAI_PROVIDER is azure",
-        given: &[OPENGENI_OPENAI_PROVIDER],
-        otherwise: "make the provider openai",
-    };
-    when.require_or(
-        OPENGENI_AZURE_OPENAI_BASE_URL,
-        &[OPENGENI_AZURE_OPENAI_ENDPOINT],
-        azure.base_url.is_some() || azure.endpoint.is_some(),
-        report,
-    );
-    when.require_or(
-        OPENGENI_AZURE_OPENAI_API_KEY,
-        &[OPENGENI_AZURE_OPENAI_AD_TOKEN],
-        azure.api_key.is_some() || azure.ad_token.is_some(),
-        report,
-    );
-    if azure.base_url.is_none() && azure.endpoint.is_some() {
+fn azure(loader: &mut Loader<'_>) {
+    let (base_url, endpoint) = (OPENGENI_AZURE_OPENAI_BASE_URL, OPENGENI_AZURE_OPENAI_ENDPOINT);
+    let when = when(OPENGENI_OPENAI_PROVIDER, "is azure", "make the provider openai");
+    when.require_or(base_url, &[endpoint], loader);
+    when.require_or(OPENGENI_AZURE_OPENAI_API_KEY, &[OPENGENI_AZURE_OPENAI_AD_TOKEN], loader);
+    if loader.has(endpoint) && !loader.has(base_url) {
         let when = When {
-            text: "Azure is reached by its endpoint, not by a base URL",
-            given: &[
-                OPENGENI_OPENAI_PROVIDER,
-                OPENGENI_AZURE_OPENAI_ENDPOINT,
-                OPENGENI_AZURE_OPENAI_BASE_URL,
-            ],
+            text: "Azure is reached by its endpoint, not by a base URL".to_owned(),
+            given: vec![OPENGENI_OPENAI_PROVIDER, endpoint, base_url],
             otherwise: "give the whole address in OPENGENI_AZURE_OPENAI_BASE_URL",
         };
-        when.require(OPENGENI_AZURE_OPENAI_DEPLOYMENT, azure.deployment.is_some(), report);
-        when.require(OPENGENI_AZURE_OPENAI_API_VERSION, azure.api_version.is_some(), report);
+        when.require(
+            &[OPENGENI_AZURE_OPENAI_DEPLOYMENT, OPENGENI_AZURE_OPENAI_API_VERSION],
+            loader,
+        );
     }
 }

@@ -1,100 +1,76 @@
 //! What an OAuth flow needs: an address to come back to, and a secret for its state.
 
-use opengeni_input::Report;
-
-use super::When;
 use super::access::require_managed;
+use super::{When, when};
 use crate::Settings;
+use crate::loader::Loader;
 use crate::names::*;
 
-pub(super) fn check(settings: &Settings, report: &mut Report) {
-    let Settings { service, integrations, slack, fiken, atlassian, google_drive, .. } = settings;
-    if integrations.enabled && !service.is_local() {
-        let when = When {
-            text: "OPENGENI_INTEGRATIONS_ENABLED is on, outside local and test environments",
-            given: &[OPENGENI_INTEGRATIONS_ENABLED, OPENGENI_ENVIRONMENT],
-            otherwise: "turn integrations off",
-        };
-        require_state_secret(when, settings, report);
-        require_https(when, settings, report);
+pub(super) fn check(settings: &Settings, loader: &mut Loader<'_>) {
+    if settings.integrations.enabled && !settings.service.is_local() {
+        let when = when(OPENGENI_INTEGRATIONS_ENABLED, "is on", "turn integrations off");
+        when.outside_local().require(&[OPENGENI_INTEGRATIONS_STATE_SECRET], loader);
+        require_https(&when, settings, loader);
     }
-    for (variable, client_id) in [
-        (OPENGENI_SLACK_CLIENT_ID, &slack.client_id),
-        (OPENGENI_FIKEN_OAUTH_CLIENT_ID, &fiken.client_id),
-        (OPENGENI_ATLASSIAN_CLIENT_ID, &atlassian.client_id),
-        (OPENGENI_GOOGLE_DRIVE_CLIENT_ID, &google_drive.client_id),
+    for client_id in [
+        OPENGENI_SLACK_CLIENT_ID,
+        OPENGENI_FIKEN_OAUTH_CLIENT_ID,
+        OPENGENI_ATLASSIAN_CLIENT_ID,
+        OPENGENI_GOOGLE_DRIVE_CLIENT_ID,
     ] {
-        if client_id.is_none() {
-            continue;
-        }
-        let when = When {
-            text: &format!("{variable} is set"),
-            given: &[variable],
-            otherwise: "leave that app's client id and secret out",
-        };
-        require_flow(when, settings, report);
-        if variable == OPENGENI_GOOGLE_DRIVE_CLIENT_ID {
-            require_integration(when, settings, report);
+        if loader.has(client_id) {
+            let when = when(client_id, "is set", "leave that app's client id and secret out");
+            require_flow(&when, settings, loader);
+            if client_id == OPENGENI_GOOGLE_DRIVE_CLIENT_ID {
+                require_integration(&when, settings, loader);
+            }
         }
     }
     if settings.personal_github.enabled {
-        personal_github(settings, report);
+        personal_github(settings, loader);
     }
 }
 
-fn personal_github(settings: &Settings, report: &mut Report) {
-    let Settings { access, github_app, personal_github: app, .. } = settings;
-    let when = When {
-        text: "OPENGENI_GITHUB_PERSONAL_OAUTH_ENABLED is on",
-        given: &[OPENGENI_GITHUB_PERSONAL_OAUTH_ENABLED],
-        otherwise: "turn personal GitHub accounts off",
-    };
+fn personal_github(settings: &Settings, loader: &mut Loader<'_>) {
+    let Settings { github_app, personal_github: app, .. } = settings;
+    let otherwise = "turn personal GitHub accounts off";
+    let when = when(OPENGENI_GITHUB_PERSONAL_OAUTH_ENABLED, "is on", otherwise);
     let id = OPENGENI_GITHUB_PERSONAL_OAUTH_CLIENT_ID;
-    require_managed(when, settings, report);
-    require_flow(when, settings, report);
-    require_integration(when, settings, report);
-    when.require(id, app.client_id.is_some(), report);
-    when.require(OPENGENI_GITHUB_PERSONAL_OAUTH_CLIENT_SECRET, app.client_secret.is_some(), report);
-    when.require(OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY, access.encryption_key.is_some(), report);
+    let secret = OPENGENI_GITHUB_PERSONAL_OAUTH_CLIENT_SECRET;
+    require_managed(&when, settings, loader);
+    require_flow(&when, settings, loader);
+    require_integration(&when, settings, loader);
+    when.require(&[id, secret, OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY], loader);
     if app.client_id.is_some() && app.client_id == github_app.client_id {
-        let given = &[OPENGENI_GITHUB_PERSONAL_OAUTH_ENABLED, OPENGENI_GITHUB_CLIENT_ID];
+        let when = when.given(&[OPENGENI_GITHUB_CLIENT_ID]);
         let fix = "register an OAuth app of its own on GitHub";
-        When { given, ..when }.conflict(id, "must not be OPENGENI_GITHUB_CLIENT_ID", fix, report);
+        when.conflict(id, "must not be OPENGENI_GITHUB_CLIENT_ID", fix, loader);
     }
 }
 
-fn require_flow(when: When<'_>, settings: &Settings, report: &mut Report) {
-    when.require(OPENGENI_PUBLIC_BASE_URL, settings.service.public_base_url.is_some(), report);
-    require_state_secret(when, settings, report);
-    if !settings.service.is_local() {
-        let text = &format!("{}, outside local and test environments", when.text);
-        let given = &[when.given, &[OPENGENI_ENVIRONMENT]].concat();
-        require_https(When { text, given, ..when }, settings, report);
-    }
+fn require_flow(when: &When<'_>, settings: &Settings, loader: &mut Loader<'_>) {
+    when.require(&[OPENGENI_PUBLIC_BASE_URL, OPENGENI_INTEGRATIONS_STATE_SECRET], loader);
+    require_https(when, settings, loader);
 }
 
 /// For the apps whose callback is an exact path under the public origin.
-fn require_integration(when: When<'_>, settings: &Settings, report: &mut Report) {
+fn require_integration(when: &When<'_>, settings: &Settings, loader: &mut Loader<'_>) {
     let Settings { service, integrations, .. } = settings;
     if !integrations.enabled {
         let fix = "set OPENGENI_INTEGRATIONS_ENABLED=true";
-        when.conflict(OPENGENI_INTEGRATIONS_ENABLED, "must be on", fix, report);
+        when.conflict(OPENGENI_INTEGRATIONS_ENABLED, "must be on", fix, loader);
     }
     if service.public_base_url.is_some() && service.public_origin().is_none() {
         let rule = "must be a web address with no login, path, query or fragment";
         let fix = "write it as in https://agents.example";
-        when.conflict(OPENGENI_PUBLIC_BASE_URL, rule, fix, report);
+        when.conflict(OPENGENI_PUBLIC_BASE_URL, rule, fix, loader);
     }
 }
 
-fn require_state_secret(when: When<'_>, settings: &Settings, report: &mut Report) {
-    let is_set = settings.integrations.state_secret.is_some();
-    when.require(OPENGENI_INTEGRATIONS_STATE_SECRET, is_set, report);
-}
-
-fn require_https(when: When<'_>, Settings { service, .. }: &Settings, report: &mut Report) {
-    if service.public_base_url.as_ref().is_some_and(|url| !url.expose().starts_with("https://")) {
-        let fix = "give the deployment's https:// address";
-        when.conflict(OPENGENI_PUBLIC_BASE_URL, "must start with https://", fix, report);
+fn require_https(when: &When<'_>, Settings { service, .. }: &Settings, loader: &mut Loader<'_>) {
+    let url = service.public_base_url.as_ref().filter(|_| !service.is_local());
+    if url.is_some_and(|url| !url.expose().starts_with("https://")) {
+        let (rule, fix) = ("must start with https://", "give the deployment's https:// address");
+        when.outside_local().conflict(OPENGENI_PUBLIC_BASE_URL, rule, fix, loader);
     }
 }

@@ -1,11 +1,11 @@
 use opengeni_contracts::ProductAccessMode;
-use opengeni_input::{Map, Report, Secret, UrlText};
+use opengeni_input::{Map, Secret, UrlText};
 
 use self::names::*;
-use crate::Release;
 use crate::declare::sections;
 use crate::formats::Word;
-use crate::rules::When;
+use crate::loader::Loader;
+use crate::rules::when;
 use crate::{EncryptionKey, OAuthClient, SocialNetwork, SocialOAuthClient};
 
 sections! {
@@ -88,14 +88,11 @@ sections! {
 }
 
 impl Access {
-    fn check(&self, _: Release, report: &mut Report) {
+    fn check(&self, loader: &mut Loader<'_>) {
         if self.auth_required {
-            let when = When {
-                text: "OPENGENI_AUTH_REQUIRED is on",
-                given: &[OPENGENI_AUTH_REQUIRED],
-                otherwise: "turn OPENGENI_AUTH_REQUIRED off if nobody else can reach the API",
-            };
-            when.require(OPENGENI_ACCESS_KEY, self.key.is_some(), report);
+            let otherwise = "turn OPENGENI_AUTH_REQUIRED off if nobody else can reach the API";
+            when(OPENGENI_AUTH_REQUIRED, "is on", otherwise)
+                .require(&[OPENGENI_ACCESS_KEY], loader);
         }
     }
 }

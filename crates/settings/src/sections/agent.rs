@@ -70,7 +70,7 @@ sections! {
         OPENGENI_MCP_URL => url: Option<UrlText> as Option<Url> {SANDBOX_MCP_URL},
         /// Where workers reach it instead, inside the deployment. Without it, on 127.0.0.1.
         #[since(V0_18_0)]
-        OPENGENI_MCP_INTERNAL_URL => internal_url: Option<UrlText> as Option<Url> {WEB_URL},
+        OPENGENI_MCP_INTERNAL_URL => internal_url: Option<UrlText> as Option<Url> {MCP_URL},
         /// Servers to offer besides the built-in ones.
         OPENGENI_MCP_SERVERS => servers: Vec<McpServer> = "[]",
         /// The only tools of OpenGeni's own server that a session may have. Without it, all.

@@ -1,11 +1,11 @@
 use opengeni_contracts::{BillingMode, Entitlements, PlanMode, UsageLimits};
-use opengeni_input::{Diagnostic, Report, Secret};
+use opengeni_input::{Diagnostic, Secret};
 
 use self::names::*;
-use crate::Release;
 use crate::declare::sections;
 use crate::formats::Word;
-use crate::rules::When;
+use crate::loader::Loader;
+use crate::rules::when;
 use crate::{JsonText, codes};
 
 sections! {
@@ -40,43 +40,26 @@ impl Billing {
         self.mode == BillingMode::Stripe || self.usage_limits_mode == PlanMode::Managed
     }
 
-    fn check(&self, _: Release, report: &mut Report) {
+    fn check(&self, loader: &mut Loader<'_>) {
         if self.mode == BillingMode::Stripe {
-            let when = When {
-                text: "OPENGENI_BILLING_MODE is stripe",
-                given: &[OPENGENI_BILLING_MODE],
-                otherwise: "make the billing mode disabled",
-            };
-            when.require(OPENGENI_STRIPE_SECRET_KEY, self.stripe_secret_key.is_some(), report);
-            when.require(
-                OPENGENI_STRIPE_WEBHOOK_SECRET,
-                self.stripe_webhook_secret.is_some(),
-                report,
-            );
+            let when = when(OPENGENI_BILLING_MODE, "is stripe", "make the billing mode disabled");
+            when.require(&[OPENGENI_STRIPE_SECRET_KEY, OPENGENI_STRIPE_WEBHOOK_SECRET], loader);
         }
-        let mut require_an_entry = |table, mode, example| {
+        let mut lacks_an_entry = |table, mode, example| {
             let predicate = format!("must have an entry when {mode} is static");
-            report.push_if_readable(
-                Diagnostic::unmet(&codes::MISSING_VARIABLE, [table], predicate)
-                    .given([mode])
-                    .with_hint(format!("give it an entry, as in {example}, or make {mode} none")),
-            );
+            let error = Diagnostic::unmet(&codes::MISSING_VARIABLE, [table], predicate);
+            let hint = format!("give it an entry, as in {example}, or make {mode} none");
+            loader.report.push_if_readable(error.given([mode]).with_hint(hint));
         };
         if self.usage_limits_mode == PlanMode::Static
             && self.static_usage_limits == UsageLimits::default()
         {
-            require_an_entry(
-                OPENGENI_STATIC_USAGE_LIMITS_JSON,
-                OPENGENI_USAGE_LIMITS_MODE,
-                r#"{"maxWorkspacesPerAccount":10}"#,
-            );
+            let example = r#"{"maxWorkspacesPerAccount":10}"#;
+            lacks_an_entry(OPENGENI_STATIC_USAGE_LIMITS_JSON, OPENGENI_USAGE_LIMITS_MODE, example);
         }
         if self.entitlements_mode == PlanMode::Static && self.static_entitlements.is_empty() {
-            require_an_entry(
-                OPENGENI_STATIC_ENTITLEMENTS_JSON,
-                OPENGENI_ENTITLEMENTS_MODE,
-                r#"{"feature":true}"#,
-            );
+            let example = r#"{"feature":true}"#;
+            lacks_an_entry(OPENGENI_STATIC_ENTITLEMENTS_JSON, OPENGENI_ENTITLEMENTS_MODE, example);
         }
     }
 }

@@ -15,26 +15,10 @@ mod service;
 mod storage;
 mod temporal;
 
-pub use access::{Access, Accounts, GithubApp, Integrations};
-pub use agent::{Agent, CORE_PLACEHOLDER, Mcp, Toolspace};
-pub use billing::Billing;
-pub use media::{Video, VoiceInput};
-pub use models::{
-    Azure, BuiltInProvider, Codex, Context, ItemIds, Models, ResponsesTransport, SuperGrok,
+pub use self::{
+    access::*, agent::*, billing::*, media::*, models::*, oauth_apps::*, sandbox::*,
+    sandbox_providers::*, self_hosted::*, service::*, storage::*, temporal::*,
 };
-pub use oauth_apps::{Atlassian, Fiken, GoogleDrive, PersonalGithub, Slack};
-pub use sandbox::{Desktop, Git, Leases, RecordingCodec, Sandbox};
-pub use sandbox_providers::{
-    Blaxel, Browsers, Cloudflare, Daytona, Docker, E2b, E2bPersistence, E2bTimeoutAction, Modal,
-    ModalPersistence, OpenSandbox, Runloop, Vercel,
-};
-pub use self_hosted::{Nats, NatsCallout, NatsLogin, SelfHosted};
-pub use service::{
-    Analytics, Api, ConcurrencyMode, Database, Observability, RlsStrategy, Service, StartupRetry,
-    TurnWorker,
-};
-pub use storage::{CurationProvider, Documents, EmbeddingProvider, ObjectStorage, StorageBackend};
-pub use temporal::Temporal;
 
 /// The name of each variable, as a constant that the compiler checks.
 pub mod names {

@@ -6,7 +6,7 @@ use opengeni_input::{Secret, UrlText, keywords};
 
 use crate::JsonText;
 use crate::declare::sections;
-use crate::formats::{GrownWord, Millis, ModelIds, Ratio, Trimmed, Word};
+use crate::formats::{Millis, ModelId, ModelIds, Ratio, Trimmed, Word};
 
 sections! {
     /// The built-in model provider, the registry of others, and how models are called.
@@ -18,9 +18,9 @@ sections! {
         /// A proxy to call in place of OpenAI.
         OPENGENI_OPENAI_BASE_URL | OPENAI_BASE_URL => openai_base_url: Option<UrlText> {OPENAI_BASE},
         /// The model of a turn that names none. It may be a registry model or an alias.
-        OPENGENI_OPENAI_MODEL => default_model: String as ModelIds<String> {MODEL_ID} = "gpt-5.6-sol",
+        OPENGENI_OPENAI_MODEL => default_model: String as ModelId {MODEL_ID} = "gpt-5.6-sol",
         /// The models that the built-in provider offers, besides the default.
-        OPENGENI_OPENAI_ALLOWED_MODELS => allowed_models: Vec<String> as ModelIds<Vec<String>> = "gpt-5.6-sol,gpt-5.6-terra,gpt-5.6-luna",
+        OPENGENI_OPENAI_ALLOWED_MODELS => allowed_models: Vec<String> as ModelIds = "gpt-5.6-sol,gpt-5.6-terra,gpt-5.6-luna",
         /// The deployment's key for Vercel's AI Gateway, which adds the gateway's models.
         #[since(V0_18_0)]
         OPENGENI_VERCEL_AI_GATEWAY_API_KEY => gateway_api_key: Option<Secret> {TOKEN},
@@ -29,9 +29,9 @@ sections! {
         /// Rates without tiers, by model id. They replace the model's whole built-in or registry price.
         OPENGENI_MODEL_PRICING_JSON => price_overrides: JsonText = "{}",
         /// The effort of a turn that names none.
-        OPENGENI_OPENAI_REASONING_EFFORT => default_effort: ReasoningEffort as GrownWord<ReasoningEffort> = "low",
+        OPENGENI_OPENAI_REASONING_EFFORT => default_effort: ReasoningEffort = "low",
         /// The efforts on offer, besides the default.
-        OPENGENI_OPENAI_ALLOWED_REASONING_EFFORTS => allowed_efforts: Vec<ReasoningEffort> as Vec<GrownWord<ReasoningEffort>> = "low,medium,high,xhigh";
+        OPENGENI_OPENAI_ALLOWED_REASONING_EFFORTS => allowed_efforts: Vec<ReasoningEffort> = "low,medium,high,xhigh";
             from V0_18_0 = "low,medium,high,xhigh,max",
         /// How the Responses API is reached.
         OPENGENI_OPENAI_RESPONSES_TRANSPORT => responses_transport: ResponsesTransport as Word<ResponsesTransport> = "http",

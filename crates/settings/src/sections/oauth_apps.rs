@@ -1,13 +1,13 @@
 use std::num::NonZeroU64;
 use std::time::Duration;
 
-use opengeni_input::{Report, Secret};
+use opengeni_input::Secret;
 
 use self::names::*;
 use crate::declare::sections;
 use crate::formats::{Millis, Seconds, Trimmed};
-use crate::rules::{Order, both_or_neither};
-use crate::{Release, Service, patterns};
+use crate::loader::Loader;
+use crate::{Service, patterns};
 
 sections! {
     /// The deployment's Slack app.
@@ -16,12 +16,12 @@ sections! {
         /// The OAuth client's id.
         OPENGENI_SLACK_CLIENT_ID => client_id: Option<String> {ANY},
         /// Its secret.
-        OPENGENI_SLACK_CLIENT_SECRET => client_secret: Option<Secret> {SLACK_SECRET},
+        OPENGENI_SLACK_CLIENT_SECRET => client_secret: Option<Secret> {TRIMMED_SLACK_SECRET},
         /// Verifies the requests that Slack sends.
         OPENGENI_SLACK_SIGNING_SECRET => signing_secret: Option<Secret> {SLACK_SECRET},
         /// The app's slash command.
         OPENGENI_SLACK_COMMAND => command: String as Trimmed [matching(patterns::SLACK_COMMAND)] = "/opengeni",
-    } checked by check
+    } both or neither (OPENGENI_SLACK_CLIENT_ID, OPENGENI_SLACK_CLIENT_SECRET)
 
     /// The OAuth app for Google Drive, and the limits on copying a drive's files.
     #[since(V0_18_0)]
@@ -54,7 +54,7 @@ sections! {
         OPENGENI_GOOGLE_DRIVE_PROVIDER_RETRY_MAX_DELAY_MS => retry_max_delay: Duration as Millis [range(1, 60_000)] = "5000",
         /// The most that one request's waits may add up to.
         OPENGENI_GOOGLE_DRIVE_PROVIDER_RETRY_BUDGET_MS => retry_budget: Duration as Millis [range(1, 120_000)] = "15000",
-    } checked by check
+    } both or neither (OPENGENI_GOOGLE_DRIVE_CLIENT_ID, OPENGENI_GOOGLE_DRIVE_CLIENT_SECRET) checked by check
 
     /// The OAuth app for Fiken.
     #[since(V0_18_0)]
@@ -63,7 +63,7 @@ sections! {
         OPENGENI_FIKEN_OAUTH_CLIENT_ID => client_id: Option<String> {ANY},
         /// Its secret.
         OPENGENI_FIKEN_OAUTH_CLIENT_SECRET => client_secret: Option<Secret> {ANY},
-    } checked by check
+    } both or neither (OPENGENI_FIKEN_OAUTH_CLIENT_ID, OPENGENI_FIKEN_OAUTH_CLIENT_SECRET)
 
     /// The OAuth app for Jira and Confluence.
     #[since(V0_18_0)]
@@ -72,7 +72,7 @@ sections! {
         OPENGENI_ATLASSIAN_CLIENT_ID => client_id: Option<String> {ANY},
         /// Its secret.
         OPENGENI_ATLASSIAN_CLIENT_SECRET => client_secret: Option<Secret> {ANY},
-    } checked by check
+    } both or neither (OPENGENI_ATLASSIAN_CLIENT_ID, OPENGENI_ATLASSIAN_CLIENT_SECRET)
 
     /// The OAuth app through which people connect their own GitHub accounts.
     #[since(V0_18_0)]
@@ -84,44 +84,29 @@ sections! {
         OPENGENI_GITHUB_PERSONAL_OAUTH_CLIENT_ID => client_id: Option<String> {NAME},
         /// Its secret.
         OPENGENI_GITHUB_PERSONAL_OAUTH_CLIENT_SECRET => client_secret: Option<Secret> {SECRET},
-    } checked by check
-}
-
-/// Implements the rule that an app's client id and secret come together.
-macro_rules! client_pairs {
-    ($($section:ident::$check:ident: $id:ident, $secret:ident;)+) => {$(
-        impl $section {
-            fn $check(&self, _: Release, report: &mut Report) {
-                let pair = [($id, self.client_id.is_some()), ($secret, self.client_secret.is_some())];
-                both_or_neither(pair, &[], report);
-            }
-        }
-    )+};
-}
-
-client_pairs! {
-    Slack::check: OPENGENI_SLACK_CLIENT_ID, OPENGENI_SLACK_CLIENT_SECRET;
-    GoogleDrive::check_client: OPENGENI_GOOGLE_DRIVE_CLIENT_ID, OPENGENI_GOOGLE_DRIVE_CLIENT_SECRET;
-    Fiken::check: OPENGENI_FIKEN_OAUTH_CLIENT_ID, OPENGENI_FIKEN_OAUTH_CLIENT_SECRET;
-    Atlassian::check: OPENGENI_ATLASSIAN_CLIENT_ID, OPENGENI_ATLASSIAN_CLIENT_SECRET;
-    PersonalGithub::check: OPENGENI_GITHUB_PERSONAL_OAUTH_CLIENT_ID, OPENGENI_GITHUB_PERSONAL_OAUTH_CLIENT_SECRET;
+    } both or neither (OPENGENI_GITHUB_PERSONAL_OAUTH_CLIENT_ID, OPENGENI_GITHUB_PERSONAL_OAUTH_CLIENT_SECRET)
 }
 
 impl GoogleDrive {
     /// How many files one sync copies at once. No variable changes it.
     pub const SYNC_CONCURRENCY: u64 = 4;
 
-    fn check(&self, release: Release, report: &mut Report) {
-        self.check_client(release, report);
-        let at_most =
-            |lower, limit| Order { lower, relation: "must not be more than", limit, given: &[] };
-        at_most(&[OPENGENI_GOOGLE_DRIVE_SYNC_MAX_FILE_BYTES], OPENGENI_GOOGLE_DRIVE_SYNC_MAX_BYTES)
-            .require(self.sync_max_file_bytes <= self.sync_max_bytes, report);
-        let first_wait = &[OPENGENI_GOOGLE_DRIVE_PROVIDER_RETRY_INITIAL_DELAY_MS];
-        at_most(first_wait, OPENGENI_GOOGLE_DRIVE_PROVIDER_RETRY_MAX_DELAY_MS)
-            .require(self.retry_initial_delay <= self.retry_max_delay, report);
-        at_most(first_wait, OPENGENI_GOOGLE_DRIVE_PROVIDER_RETRY_BUDGET_MS)
-            .require(self.retry_initial_delay <= self.retry_budget, report);
+    fn check(&self, loader: &mut Loader<'_>) {
+        let mut exceeds =
+            |lower, limit| loader.too_high(&[lower], "must not be more than", limit, &[]);
+        if self.sync_max_file_bytes > self.sync_max_bytes {
+            exceeds(
+                OPENGENI_GOOGLE_DRIVE_SYNC_MAX_FILE_BYTES,
+                OPENGENI_GOOGLE_DRIVE_SYNC_MAX_BYTES,
+            );
+        }
+        let first_wait = OPENGENI_GOOGLE_DRIVE_PROVIDER_RETRY_INITIAL_DELAY_MS;
+        if self.retry_initial_delay > self.retry_max_delay {
+            exceeds(first_wait, OPENGENI_GOOGLE_DRIVE_PROVIDER_RETRY_MAX_DELAY_MS);
+        }
+        if self.retry_initial_delay > self.retry_budget {
+            exceeds(first_wait, OPENGENI_GOOGLE_DRIVE_PROVIDER_RETRY_BUDGET_MS);
+        }
     }
 }
 

@@ -2,20 +2,19 @@ use std::num::NonZeroU64;
 use std::time::Duration;
 
 use opengeni_contracts::SandboxBackend;
-use opengeni_input::{Report, Secret, keywords};
+use opengeni_input::{Secret, keywords};
 
 use crate::PreparationProfile;
-use crate::Release;
 use crate::declare::sections;
-use crate::formats::{GrownWord, Millis, Seconds, VariableNames, Word};
+use crate::formats::{Millis, Seconds, VariableNames, Word};
+use crate::loader::Loader;
 use crate::names::*;
-use crate::rules::Order;
 
 sections! {
     /// The sandboxes in which agents run commands, whoever provides them.
     pub struct Sandbox {
         /// Who provides them.
-        OPENGENI_SANDBOX_BACKEND => backend: SandboxBackend as GrownWord<SandboxBackend> = "docker",
+        OPENGENI_SANDBOX_BACKEND => backend: SandboxBackend = "docker",
         /// Sets of the host's credentials to pass in: `azure`, `github`, or `none` alone.
         OPENGENI_SANDBOX_PREPARATION_PROFILES => preparation_profiles: Vec<PreparationProfile> = "none",
         /// Further variables to pass in from the host.
@@ -67,7 +66,7 @@ sections! {
         OPENGENI_SANDBOX_WARMING_TIMEOUT_MS => warming_timeout: Duration as Millis = "600000",
         /// A workspace's warm time each month, past which viewers no longer hold sandboxes. 0 is no cap.
         OPENGENI_SANDBOX_MAX_WARM_SECONDS_PER_WORKSPACE => max_warm_per_workspace: Duration as Seconds [at_least(0)] = "0",
-    } completed by fit_to_modal checked by check
+    } checked by fit_and_check
 
     /// A sandbox's graphical desktop, its stream and its recordings.
     pub struct Desktop {
@@ -149,14 +148,16 @@ impl Sandbox {
 }
 
 impl Leases {
-    fn check(&self, release: Release, report: &mut Report) {
+    fn fit_and_check(&mut self, loader: &mut Loader<'_>) {
+        self.fit_to_modal(loader);
         for (variable, ttl) in [
             (Self::OPENGENI_SANDBOX_VIEWER_HOLDER_TTL_MS, self.viewer_holder_ttl),
             (Self::OPENGENI_SANDBOX_INTERACTION_HOLDER_TTL_MS, self.interaction_holder_ttl),
         ] {
-            let lower = &[OPENGENI_SANDBOX_LEASE_REAPER_PERIOD_MS];
-            Order { lower, relation: "must be shorter than", limit: variable.name, given: &[] }
-                .require(self.reaper_period < ttl || !variable.is_in(release), report);
+            if variable.is_in(loader.release) && self.reaper_period >= ttl {
+                let lower = [OPENGENI_SANDBOX_LEASE_REAPER_PERIOD_MS];
+                loader.too_high(&lower, "must be shorter than", variable.name, &[]);
+            }
         }
     }
 }

@@ -1,14 +1,11 @@
 use std::num::NonZeroU64;
 use std::time::Duration;
 
-use opengeni_input::{Report, Secret, UrlText, keywords};
+use opengeni_input::{Secret, UrlText, keywords};
 
-use self::names::*;
-use crate::Release;
 use crate::declare::sections;
 use crate::formats::{Seconds, Url, Word};
 use crate::patterns;
-use crate::rules::both_or_neither;
 
 sections! {
     /// Sandboxes in Docker.
@@ -53,7 +50,7 @@ sections! {
         /// How long a snapshot that nothing uses is kept. 0 turns that sweep off.
         #[removed(V0_18_0)]
         OPENGENI_MODAL_SNAPSHOT_RETENTION_SECONDS => snapshot_retention: Duration as Seconds [at_least(0)] = "604800",
-    } checked by check
+    } both or neither (OPENGENI_MODAL_TOKEN_ID, OPENGENI_MODAL_TOKEN_SECRET)
 
     /// Sandboxes on Daytona.
     pub struct Daytona {
@@ -222,13 +219,5 @@ impl Modal {
     /// The idle timeout to give Modal, whose own default would stop a sandbox before it is saved.
     pub fn effective_idle_timeout(&self) -> Duration {
         self.idle_timeout.unwrap_or(self.timeout)
-    }
-
-    fn check(&self, _: Release, report: &mut Report) {
-        let token = [
-            (OPENGENI_MODAL_TOKEN_ID, self.token_id.is_some()),
-            (OPENGENI_MODAL_TOKEN_SECRET, self.token_secret.is_some()),
-        ];
-        both_or_neither(token, &[], report);
     }
 }

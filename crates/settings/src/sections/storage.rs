@@ -1,13 +1,12 @@
 use std::num::NonZeroU64;
 
-use opengeni_input::{Report, Secret, UrlText, json, keywords};
-use serde::de::IgnoredAny;
+use opengeni_input::{Secret, UrlText, json, keywords};
 
 use self::names::*;
-use crate::Release;
 use crate::declare::sections;
 use crate::formats::{Url, Word};
-use crate::rules::{Order, When, both_or_neither};
+use crate::loader::Loader;
+use crate::rules::{When, when};
 
 sections! {
     /// Where files are kept. Only the chosen backend's settings may be set.
@@ -126,13 +125,13 @@ keywords! {
 }
 
 const BACKEND: &str = OPENGENI_OBJECT_STORAGE_BACKEND;
-const S3_ONLY: &[&str] = &[
+const S3_ENDPOINTS: &[&str] = &[
     OPENGENI_OBJECT_STORAGE_ENDPOINT,
     OPENGENI_OBJECT_STORAGE_INTERNAL_ENDPOINT,
     OPENGENI_OBJECT_STORAGE_SANDBOX_ENDPOINT,
-    OPENGENI_OBJECT_STORAGE_ACCESS_KEY_ID,
-    OPENGENI_OBJECT_STORAGE_SECRET_ACCESS_KEY,
 ];
+const S3_KEY: [&str; 2] =
+    [OPENGENI_OBJECT_STORAGE_ACCESS_KEY_ID, OPENGENI_OBJECT_STORAGE_SECRET_ACCESS_KEY];
 const AZURE_ONLY: &[&str] = &[
     OPENGENI_OBJECT_STORAGE_AZURE_CONNECTION_STRING,
     OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_NAME,
@@ -154,91 +153,66 @@ impl ObjectStorage {
         value.filter(|value| !value.is_empty())
     }
 
-    fn check(&self, _: Release, report: &mut Report) {
-        let foreign = match self.backend {
+    fn check(&self, loader: &mut Loader<'_>) {
+        let foreign: &[&[&str]] = match self.backend {
             StorageBackend::S3Compatible | StorageBackend::AwsS3 => {
-                self.check_s3(report);
-                [AZURE_ONLY, GCS_ONLY]
+                self.check_s3(loader);
+                &[AZURE_ONLY, GCS_ONLY]
             }
             StorageBackend::AzureBlob => {
-                self.check_azure(report);
-                [S3_ONLY, GCS_ONLY]
+                let when = when(BACKEND, "is azure-blob", "choose another backend");
+                let name = OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_NAME;
+                let account = [name, OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_KEY];
+                when.require_or(OPENGENI_OBJECT_STORAGE_AZURE_CONNECTION_STRING, &account, loader);
+                &[S3_ENDPOINTS, &S3_KEY, GCS_ONLY]
             }
             StorageBackend::Gcs => {
-                self.check_gcs(report);
-                [S3_ONLY, AZURE_ONLY]
+                self.check_gcs(loader);
+                &[S3_ENDPOINTS, &S3_KEY, AZURE_ONLY]
             }
         };
-        for variable in foreign.into_iter().flatten().filter(|name| self.get(name).is_some()) {
-            let when = When {
-                text: &format!("{BACKEND} is {}", self.backend),
-                given: &[BACKEND],
-                otherwise: "choose the backend that it is for",
-            };
-            when.conflict(variable, "must not be set", &format!("unset {variable}"), report);
+        for variable in foreign.iter().copied().flatten() {
+            if loader.has(variable) {
+                let state = format!("is {}", self.backend);
+                let when = when(BACKEND, &state, "choose the backend that it is for");
+                when.conflict(variable, "must not be set", &format!("unset {variable}"), loader);
+            }
         }
     }
 
-    fn check_s3(&self, report: &mut Report) {
-        let key = [
-            (OPENGENI_OBJECT_STORAGE_ACCESS_KEY_ID, self.s3_access_key_id.is_some()),
-            (OPENGENI_OBJECT_STORAGE_SECRET_ACCESS_KEY, self.s3_secret_access_key.is_some()),
-        ];
-        both_or_neither(key, &[BACKEND], report);
-        let endpoints = [
-            OPENGENI_OBJECT_STORAGE_ENDPOINT,
-            OPENGENI_OBJECT_STORAGE_INTERNAL_ENDPOINT,
-            OPENGENI_OBJECT_STORAGE_SANDBOX_ENDPOINT,
-        ];
+    fn check_s3(&self, loader: &mut Loader<'_>) {
+        loader.both_or_neither(S3_KEY, &[BACKEND]);
         if self.backend == StorageBackend::S3Compatible
-            && let Some(endpoint) = endpoints.into_iter().find(|name| self.get(name).is_some())
+            && let Some(endpoint) = S3_ENDPOINTS.iter().find(|name| loader.has(name))
         {
             let when = When {
-                text: "an s3-compatible store has an endpoint",
-                given: &[endpoint, BACKEND],
+                text: "an s3-compatible store has an endpoint".to_owned(),
+                given: vec![endpoint, BACKEND],
                 otherwise: "make the backend aws-s3, which can use the machine's role",
             };
-            for (variable, is_set) in key {
-                when.require(variable, is_set, report);
-            }
+            when.require(&S3_KEY, loader);
         }
     }
 
-    fn check_azure(&self, report: &mut Report) {
-        let when = When {
-            text: "OPENGENI_OBJECT_STORAGE_BACKEND is azure-blob",
-            given: &[BACKEND],
-            otherwise: "choose another backend",
-        };
-        let has_account = self.azure_account_name.is_some() && self.azure_account_key.is_some();
-        when.require_or(
-            OPENGENI_OBJECT_STORAGE_AZURE_CONNECTION_STRING,
-            &[
-                OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_NAME,
-                OPENGENI_OBJECT_STORAGE_AZURE_ACCOUNT_KEY,
-            ],
-            has_account || self.azure_connection_string.is_some(),
-            report,
-        );
-    }
-
-    fn check_gcs(&self, report: &mut Report) {
+    fn check_gcs(&self, loader: &mut Loader<'_>) {
         if let Some(text) = self.gcs_credentials_json.as_ref().map(Secret::expose)
-            && let Err(error) = serde_json::from_str::<IgnoredAny>(text)
+            && let Err(error) = json::check_syntax(text)
         {
-            report.push_if_readable(
-                json::syntax_error(text, &error)
-                    .about(OPENGENI_OBJECT_STORAGE_GCS_CREDENTIALS_JSON)
-.with_hint("give the contents of the key file, or put its path in OPENGENI_OBJECT_STORAGE_GCS_KEY_FILENAME"),
+            let error = error.with_hint(
+                "give the contents of the key file, or put its path in OPENGENI_OBJECT_STORAGE_GCS_KEY_FILENAME",
             );
+            loader
+                .report
+                .push_if_readable(error.about(OPENGENI_OBJECT_STORAGE_GCS_CREDENTIALS_JSON));
         }
     }
 }
 
 impl Documents {
-    fn check(&self, _: Release, report: &mut Report) {
-        let (lower, limit) = (&[OPENGENI_DOCUMENT_CHUNK_OVERLAP], OPENGENI_DOCUMENT_CHUNK_SIZE);
-        Order { lower, relation: "must be less than", limit, given: &[] }
-            .require(self.chunk_overlap < self.chunk_size.get(), report);
+    fn check(&self, loader: &mut Loader<'_>) {
+        if self.chunk_overlap >= self.chunk_size.get() {
+            let lower = [OPENGENI_DOCUMENT_CHUNK_OVERLAP];
+            loader.too_high(&lower, "must be less than", OPENGENI_DOCUMENT_CHUNK_SIZE, &[]);
+        }
     }
 }

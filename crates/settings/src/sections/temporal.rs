@@ -1,12 +1,9 @@
-use opengeni_input::{Report, Secret, UrlText, js};
+use opengeni_input::{Secret, UrlText, js};
 use url::Host;
 
-use self::names::*;
-use crate::Release;
 use crate::TlsMaterial;
 use crate::declare::sections;
-use crate::keys::Pem;
-use crate::rules::both_or_neither;
+use crate::formats::PrivateKey;
 
 const DEFAULT_PORT: u16 = 7233;
 
@@ -29,12 +26,12 @@ sections! {
         /// The name on the server's certificate, if it is not the host's.
         OPENGENI_TEMPORAL_TLS_SERVER_NAME => tls_server_name: Option<String> {HOST},
         /// A private certificate authority: its PEM file, in base64.
-        OPENGENI_TEMPORAL_TLS_ROOT_CA_CERTIFICATE_BASE64 => tls_root_ca: Option<TlsMaterial> as Option<Pem<false>> {ROOT_CA},
+        OPENGENI_TEMPORAL_TLS_ROOT_CA_CERTIFICATE_BASE64 => tls_root_ca: Option<TlsMaterial> {CERTIFICATE},
         /// The client's certificate for mutual TLS: its PEM file, in base64.
-        OPENGENI_TEMPORAL_TLS_CLIENT_CERTIFICATE_BASE64 => tls_client_certificate: Option<TlsMaterial> as Option<Pem<false>> {CLIENT_CERTIFICATE},
+        OPENGENI_TEMPORAL_TLS_CLIENT_CERTIFICATE_BASE64 => tls_client_certificate: Option<TlsMaterial> {CERTIFICATE},
         /// That certificate's private key: its PEM file, in base64.
-        OPENGENI_TEMPORAL_TLS_CLIENT_PRIVATE_KEY_BASE64 => tls_client_key: Option<TlsMaterial> as Option<Pem<true>> {CLIENT_KEY},
-    } checked by check
+        OPENGENI_TEMPORAL_TLS_CLIENT_PRIVATE_KEY_BASE64 => tls_client_key: Option<TlsMaterial> as Option<PrivateKey> {PRIVATE_KEY},
+    } both or neither (OPENGENI_TEMPORAL_TLS_CLIENT_CERTIFICATE_BASE64, OPENGENI_TEMPORAL_TLS_CLIENT_PRIVATE_KEY_BASE64)
 }
 
 impl Temporal {
@@ -51,16 +48,5 @@ impl Temporal {
             _ => (address, Some(DEFAULT_PORT)),
         };
         Host::parse(host).ok().zip(port.filter(|&port| port > 0))
-    }
-
-    fn check(&self, _: Release, report: &mut Report) {
-        let pair = [
-            (
-                OPENGENI_TEMPORAL_TLS_CLIENT_CERTIFICATE_BASE64,
-                self.tls_client_certificate.is_some(),
-            ),
-            (OPENGENI_TEMPORAL_TLS_CLIENT_PRIVATE_KEY_BASE64, self.tls_client_key.is_some()),
-        ];
-        both_or_neither(pair, &[], report);
     }
 }

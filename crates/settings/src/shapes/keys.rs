@@ -126,6 +126,9 @@ pub(crate) const SLACK_SECRET: Shape = shape("the app's secret, not a token", |t
     none_of(&["xox", "xapp-"], text, settings)
 });
 
+pub(crate) const TRIMMED_SLACK_SECRET: Shape =
+    shape(SLACK_SECRET.takes, |text, settings| SLACK_SECRET.judge(js::trim(text), settings));
+
 pub(crate) const POSTHOG_KEY: Shape = shape("a key that starts with `phc_`", |text, settings| {
     none_of(&["phx_"], text, settings)?;
     needs(&[OPENGENI_ANALYTICS_POSTHOG_HOST], "is not set, so PostHog's key is ignored")
@@ -138,20 +141,26 @@ pub(crate) const GITHUB_APP_ID: Shape = shape("the app's number, such as `12345`
     let text = js::trim(text);
     unusable("is not a number, so GitHub refuses the app's tokens")
         .when(text.parse::<u64>().is_err() && !text.starts_with("Iv"))?;
-    let wanted = &[
-        OPENGENI_GITHUB_CLIENT_ID,
-        OPENGENI_GITHUB_CLIENT_SECRET,
-        OPENGENI_GITHUB_APP_SLUG,
-        OPENGENI_GITHUB_APP_PRIVATE_KEY,
-    ];
-    Err(needs(wanted, "is not set, so the GitHub App counts as not configured"))
+    whole_github_app()
 });
 
 pub(crate) const GITHUB_SLUG: Shape =
     shape("the end of the app's URL, such as `north`", |text, _| {
         unusable("is not a slug, so the link that installs the app is not found")
-            .when(!is_made_of(js::trim(text), "._-"))
+            .when(!is_made_of(js::trim(text), "._-"))?;
+        whole_github_app()
     });
+
+fn whole_github_app() -> Verdict {
+    let parts = &[
+        OPENGENI_GITHUB_APP_ID,
+        OPENGENI_GITHUB_CLIENT_ID,
+        OPENGENI_GITHUB_CLIENT_SECRET,
+        OPENGENI_GITHUB_APP_SLUG,
+        OPENGENI_GITHUB_APP_PRIVATE_KEY,
+    ];
+    Err(needs(parts, "is not set, so the GitHub App counts as not configured"))
+}
 
 pub(crate) const RSA_KEY: Shape = shape(r"a PEM file, whose line ends may be `\n`", |text, _| {
     let key = js::trim(text).replace(r"\n", "\n");

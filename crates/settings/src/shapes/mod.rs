@@ -12,6 +12,8 @@ mod temporal;
 mod text;
 mod web;
 
+use std::borrow::Cow;
+
 use opengeni_input::{Code, Diagnostic, Report};
 
 pub use self::web::api_base_fault;
@@ -56,7 +58,7 @@ impl Shape {
             // Several settings can need the same one.
             let is_told = report.warnings().any(|it| it.variables().iter().take(1).eq([wanted]));
             if settings.get(wanted).is_none() && !is_told {
-                let finding = Diagnostic::unmet(fault.code, [wanted], fault.predicate);
+                let finding = Diagnostic::unmet(fault.code, [wanted], fault.predicate.clone());
                 report.push_if_readable(fault.completing(finding.given([name]), self));
             }
         }
@@ -64,10 +66,9 @@ impl Shape {
 }
 
 /// A finding that costs nothing until it is reported.
-#[derive(Clone, Copy)]
 struct Fault {
     code: &'static Code,
-    predicate: &'static str,
+    predicate: Cow<'static, str>,
     hint: Option<&'static str>,
     /// The other variables that the rule reads.
     given: &'static [&'static str],
@@ -75,8 +76,8 @@ struct Fault {
     wanted: &'static [&'static str],
 }
 
-fn fault(code: &'static Code, predicate: &'static str) -> Fault {
-    Fault { code, predicate, hint: None, given: &[], wanted: &[] }
+fn fault(code: &'static Code, predicate: impl Into<Cow<'static, str>>) -> Fault {
+    Fault { code, predicate: predicate.into(), hint: None, given: &[], wanted: &[] }
 }
 
 fn unusable(predicate: &'static str) -> Fault {
@@ -105,11 +106,11 @@ impl Fault {
         if is_broken { Err(self) } else { Ok(()) }
     }
 
-    fn finding(self, shape: Shape) -> Diagnostic {
-        self.completing(Diagnostic::new(self.code, [], self.predicate), shape)
+    fn finding(&self, shape: Shape) -> Diagnostic {
+        self.completing(Diagnostic::new(self.code, [], self.predicate.clone()), shape)
     }
 
-    fn completing(self, finding: Diagnostic, shape: Shape) -> Diagnostic {
+    fn completing(&self, finding: Diagnostic, shape: Shape) -> Diagnostic {
         let finding = finding.given(self.given.iter().copied());
         match self.hint {
             Some(hint) => finding.with_hint(hint),

@@ -24,12 +24,12 @@ pub(crate) const BUCKET: Shape = shape("a name alone, such as `north-files`", |t
 pub(crate) const REGION: Shape = shape("a region, such as `eu-west-1`", |text, settings| {
     let storage = &settings.object_storage;
     let is_amazon = match storage.backend {
+        // OpenGeni's values for AWS have this placeholder, for the operator to replace.
+        _ if text == "AWS_REGION" => return Ok(()),
         Backend::AzureBlob | Backend::Gcs => return Ok(()),
         Backend::S3Compatible => false,
         Backend::AwsS3 => storage.s3_endpoint.is_none(),
     };
-    unusable("is still the placeholder of OpenGeni's example, on which the S3 client throws")
-        .when(text == "AWS_REGION")?;
     let is_zone = matches!(text.as_bytes(), [.., b'-', b'0'..=b'9', b'a'..=b'z']);
     unusable("is not the name of a region, so every upload fails")
         .given(&[OPENGENI_OBJECT_STORAGE_BACKEND])

@@ -4,8 +4,9 @@ use opengeni_input::js;
 use url::Host;
 
 use super::{NAME, Shape, Verdict, fault, shape, starts_with_bearer, unusable};
+use crate::keys::decode_strictly;
 use crate::names::*;
-use crate::{Temporal, TlsMaterial, codes};
+use crate::{Temporal, codes};
 
 pub(crate) const FRONTEND: Shape =
     shape("a host and port, such as `temporal:7233`", |_, settings| {
@@ -39,32 +40,17 @@ pub(crate) const TEMPORAL_KEY: Shape = shape("a key alone, without `Bearer`", |t
         .when(!Temporal::can_send(key))
 });
 
-pub(crate) const ROOT_CA: Shape = shape("a PEM file in base64", |_, settings| {
-    certificate(settings.temporal.tls_root_ca.as_ref())
-});
+pub(crate) const CERTIFICATE: Shape =
+    shape("a PEM file in base64", |text, _| pem_file(text, "CERTIFICATE", "PRIVATE KEY"));
 
-pub(crate) const CLIENT_CERTIFICATE: Shape = shape(ROOT_CA.takes, |_, settings| {
-    certificate(settings.temporal.tls_client_certificate.as_ref())
-});
+pub(crate) const PRIVATE_KEY: Shape =
+    shape(CERTIFICATE.takes, |text, _| pem_file(text, "PRIVATE KEY", "CERTIFICATE"));
 
-pub(crate) const CLIENT_KEY: Shape = shape(ROOT_CA.takes, |_, settings| {
-    let file = settings.temporal.tls_client_key.as_ref();
-    let is_wrong = !has_block(file, "PRIVATE KEY");
-    swapped("holds a CERTIFICATE, not a PRIVATE KEY", is_wrong && has_block(file, "CERTIFICATE"))?;
-    fault(&codes::TEMPORAL_PEM, "is not a PEM file with a PRIVATE KEY").when(is_wrong)
-});
-
-fn certificate(file: Option<&TlsMaterial>) -> Verdict {
-    let is_wrong = !has_block(file, "CERTIFICATE");
-    swapped("holds a PRIVATE KEY, not a CERTIFICATE", is_wrong && has_block(file, "PRIVATE KEY"))?;
-    fault(&codes::TEMPORAL_PEM, "is not a PEM file with a CERTIFICATE").when(is_wrong)
-}
-
-fn swapped(predicate: &'static str, is_swapped: bool) -> Verdict {
-    let hint = "check whether the certificate and the key are swapped";
-    fault(&codes::TEMPORAL_PEM, predicate).hint(hint).when(is_swapped)
-}
-
-fn has_block(file: Option<&TlsMaterial>, label: &str) -> bool {
-    file.is_some_and(|it| String::from_utf8_lossy(it.expose()).contains(&format!("{label}-----")))
+fn pem_file(text: &str, wanted: &str, other: &str) -> Verdict {
+    let file = decode_strictly(text).unwrap_or_default();
+    let has = |label| String::from_utf8_lossy(&file).contains(&format!("{label}-----"));
+    fault(&codes::TEMPORAL_PEM, format!("holds a {other}, not a {wanted}"))
+        .hint("check whether the certificate and the key are swapped")
+        .when(!has(wanted) && has(other))?;
+    fault(&codes::TEMPORAL_PEM, format!("is not a PEM file with a {wanted}")).when(!has(wanted))
 }

@@ -21,6 +21,7 @@ const AZURE_DOMAINS: [&str; 5] = [
 /// What OpenGeni's clients add to the base URL of an API like OpenAI's.
 const CALLS: [&str; 4] =
     ["/chat/completions", "/responses", "/embeddings", "/audio/transcriptions"];
+const END_OF_MCP_URL: &str = "end it in /v1/workspaces/{workspaceId}/mcp";
 
 pub(crate) const HOST: Shape = shape("a host alone, such as `north.example`", |text, _| {
     let host = js::trim(text);
@@ -107,13 +108,18 @@ pub(crate) const RELEASES_URL: Shape = shape("a base URL, without /download", |t
 pub(crate) const KERNEL_URL: Shape =
     shape("a base URL, without /browsers", |text, _| adding(&["/browsers"], &base_url(text)?));
 
-pub(crate) const WEB_URL: Shape = shape("an http or https URL", |text, _| web_url(text).map(drop));
+pub(crate) const MCP_URL: Shape = shape("an http or https URL", |text, _| {
+    let url = web_url(text)?;
+    wrong_path("has a prefix but no {workspaceId}, so OpenGeni replaces its whole path")
+        .hint(END_OF_MCP_URL)
+        .when(!text.contains("{workspaceId}") && url.path().find("/v1/").is_some_and(|at| at > 0))
+});
 
-pub(crate) const SANDBOX_MCP_URL: Shape = shape(WEB_URL.takes, |text, settings| {
-    web_url(text)?;
+pub(crate) const SANDBOX_MCP_URL: Shape = shape(MCP_URL.takes, |text, settings| {
+    MCP_URL.judge(text, settings)?;
     let fails = |id| settings.sandbox_environment(&Env::default(), Some(&id)).is_err();
     wrong_path("does not end in /mcp, so no sandbox can be given Codemode's address")
-        .hint("end it in /v1/workspaces/{workspaceId}/mcp")
+        .hint(END_OF_MCP_URL)
         .when("workspace".parse().is_ok_and(fails))
 });
 
@@ -164,7 +170,7 @@ pub fn api_base_fault(url: &Url) -> Option<Diagnostic> {
 
 fn api_base(url: &Url) -> Verdict {
     let path = path(url);
-    has_web_scheme(url)?;
+    not_web().when(!is_web(url))?;
     fault(&codes::ENDPOINT_IN_BASE_URL, "ends in the path of one call, not at the root of the API")
         .when(CALLS.iter().any(|call| path.ends_with(call)))?;
     wrong_path("has /v1 twice").hint("remove one of the two").when(path.ends_with("/v1/v1"))?;
@@ -178,7 +184,7 @@ fn api_base(url: &Url) -> Verdict {
 }
 
 fn azure_resource(url: &Url) -> Verdict {
-    has_web_scheme(url)?;
+    not_web().when(!is_web(url))?;
     let has_openai = url.path().split('/').any(|segment| segment.eq_ignore_ascii_case("openai"));
     wrong_path("has a path, and OpenGeni adds /openai/deployments/… after it")
         .hint("give the resource's address alone, as in https://NAME.openai.azure.com")
@@ -200,12 +206,7 @@ pub(super) fn base_url(text: &str) -> Result<Url, Fault> {
 }
 
 fn web_url(text: &str) -> Result<Url, Fault> {
-    let url = js::url(js::trim(text)).ok_or(not_web())?;
-    has_web_scheme(&url).map(|()| url)
-}
-
-fn has_web_scheme(url: &Url) -> Verdict {
-    not_web().when(!is_web(url))
+    js::url(js::trim(text)).filter(is_web).ok_or(not_web())
 }
 
 fn not_web() -> Fault {

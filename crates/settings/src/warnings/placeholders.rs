@@ -14,19 +14,14 @@ pub(super) fn in_setting(variable: &Variable, text: &str) -> Option<Diagnostic> 
     if url.is_some_and(|url| url.password().is_some_and(is_placeholder)) {
         return Some(Diagnostic::new(&PLACEHOLDER_SECRET, [], "has a placeholder as its password"));
     }
-    if !variable.is_secret {
+    if !variable.is_secret || !is_placeholder(text) {
         return None;
     }
-    let warning = in_secret(text)?;
+    let warning = Diagnostic::new(&PLACEHOLDER_SECRET, [], "is a placeholder, not a real secret");
     Some(match variable.generator() {
         Some(command) => warning.with_hint(format!("replace it with the output of `{command}`")),
         None => warning,
     })
-}
-
-pub(super) fn in_secret(text: &str) -> Option<Diagnostic> {
-    is_placeholder(text)
-        .then(|| Diagnostic::new(&PLACEHOLDER_SECRET, [], "is a placeholder, not a real secret"))
 }
 
 /// Reports those that stand inside a variable's JSON.

@@ -5,7 +5,7 @@ use opengeni_input::{Diagnostic, Env, Report, js};
 
 use super::placeholders;
 use crate::names::*;
-use crate::{Kind, Settings, Swallowed, Variable, codes, shapes};
+use crate::{Kind, Models, Settings, Swallowed, Variable, codes};
 
 /// Linux's `MAX_ARG_STRLEN`, which covers `NAME=value` and a closing zero byte.
 const LINUX_LIMIT: usize = 128 << 10;
@@ -24,18 +24,7 @@ pub(super) fn check_setting(
             format!("is {} KiB, and Linux allows one variable 128", text.len().div_ceil(1024));
         report.push(Diagnostic::new(&codes::OVER_LINUX_LIMIT, [name], predicate));
     }
-    let is_prose = name == OPENGENI_AGENT_INSTRUCTIONS_TEMPLATE;
-    let damage = match variable.kind {
-        // Its decoder skips quotes and whitespace alike, and stops at the first `=`.
-        _ if name == OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY => swallowed(variable.name, text),
-        Kind::Text | Kind::List | Kind::Url => swallowed(variable.name, text)
-            .or_else(|| damaged(text))
-            .or_else(|| (has_reference(text) && !is_prose).then(unexpanded))
-            .or_else(|| settings.is_exposed.then(|| placeholders::in_setting(variable, text))?),
-        Kind::Json => has_template_gap(text).then(unfilled),
-        Kind::Boolean | Kind::Integer | Kind::Port | Kind::Ratio | Kind::Keyword(_) => None,
-    };
-    if let Some(damage) = damage {
+    if let Some(damage) = damage(variable, text, settings) {
         report.push_if_readable(damage.about(name));
     } else if let Some(shape) = variable.shape {
         shape.check(name, text, settings, report);
@@ -45,11 +34,25 @@ pub(super) fn check_setting(
 impl Settings {
     /// The warning, about no variable yet, if a provider would refuse `key` as it is written.
     pub fn key_fault(&self, key: &str) -> Option<Diagnostic> {
-        let swallowed = Swallowed::find(key).map(|it| it.finding(&codes::SWALLOWED_ASSIGNMENT));
-        swallowed
-            .or_else(|| damaged(key))
-            .or_else(|| self.is_exposed.then(|| placeholders::in_secret(key))?)
-            .or_else(|| shapes::TOKEN.fault(key, self))
+        let like = &Models::OPENGENI_OPENAI_API_KEY;
+        damage(like, key, self).or_else(|| like.shape?.fault(key, self))
+    }
+}
+
+/// What is wrong with `text` whatever shape it should have, about no variable yet.
+fn damage(variable: &Variable, text: &str, settings: &Settings) -> Option<Diagnostic> {
+    let is_prose = variable.name == OPENGENI_AGENT_INSTRUCTIONS_TEMPLATE;
+    match variable.kind {
+        // Its decoder skips quotes and whitespace alike, and stops at the first `=`.
+        _ if variable.name == OPENGENI_ENVIRONMENTS_ENCRYPTION_KEY => {
+            swallowed(variable.name, text)
+        }
+        Kind::Text | Kind::List | Kind::Url => swallowed(variable.name, text)
+            .or_else(|| misprinted(text))
+            .or_else(|| (has_reference(text) && !is_prose).then(unexpanded))
+            .or_else(|| settings.is_exposed.then(|| placeholders::in_setting(variable, text))?),
+        Kind::Json => has_template_gap(text).then(unfilled),
+        Kind::Boolean | Kind::Integer | Kind::Port | Kind::Ratio | Kind::Keyword(_) => None,
     }
 }
 
@@ -74,7 +77,7 @@ fn swallowed(variable: &str, text: &str) -> Option<Diagnostic> {
     Swallowed::all(text).find(counts).map(|found| found.finding(&codes::SWALLOWED_ASSIGNMENT))
 }
 
-fn damaged(text: &str) -> Option<Diagnostic> {
+fn misprinted(text: &str) -> Option<Diagnostic> {
     let text = js::trim(text);
     let is_inside = |(open, close): (char, char)| {
         let inside = text.strip_prefix(open).and_then(|text| text.strip_suffix(close));

@@ -6,41 +6,44 @@ use opengeni_input::{Env, Report, js, text};
 use crate::formats::{Format, entries, invalid, switch};
 use crate::{Bounds, Kind, Swallowed, Variable, codes, other_release};
 
-/// An environment and its release.
-#[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
+/// One pass over an environment.
+pub(crate) struct Loader<'a> {
     pub(crate) env: &'a Env,
     pub(crate) release: Release,
+    pub(crate) report: &'a mut Report,
+    /// The settings that the environment has given a value so far.
+    assigned: Vec<&'static str>,
 }
 
-impl<'a> Source<'a> {
-    pub(crate) fn new(env: &'a Env, report: &mut Report) -> Self {
+impl<'a> Loader<'a> {
+    pub(crate) fn new(env: &'a Env, report: &'a mut Report) -> Self {
         let release =
             Release::from_env(env).map_err(|error| report.reject(error)).unwrap_or_default();
-        Self { env, release }
+        Self { env, release, report, assigned: Vec::new() }
+    }
+
+    pub(crate) fn has(&self, variable: &str) -> bool {
+        self.assigned.contains(&variable)
     }
 
     /// Gives `field` the variable's value, unless that is unset or faulty.
-    pub(crate) fn assign<F: Format>(
-        self,
-        field: &mut F::Value,
-        variable: &Variable,
-        report: &mut Report,
-    ) {
-        let text = self.text(variable, report);
-        if let Some(value) = text.and_then(|(name, text)| report.accept(name, F::read(text))) {
+    pub(crate) fn assign<F: Format>(&mut self, field: &mut F::Value, variable: &Variable) {
+        if let Some((name, text)) = self.text(variable)
+            && let Some(value) = self.report.accept(name, F::read(text))
+        {
             *field = value;
+            self.assigned.push(variable.name);
         }
     }
 
     /// The name under which the variable is set, and its text if the release admits that.
-    fn text(self, variable: &Variable, report: &mut Report) -> Option<(&'static str, &'a str)> {
+    fn text(&mut self, variable: &Variable) -> Option<(&'static str, &'a str)> {
         if !variable.is_in(self.release) {
             return None;
         }
         let (name, text) =
             variable.names().find_map(|name| Some((name, self.env.read(name).transpose()?)))?;
-        let text = text.map_err(|error| report.reject(error)).ok()?;
+        let text = text.map_err(|error| self.report.reject(error)).ok()?;
         let text = if variable.is_trimmed { js::trim(text) } else { text };
         if admits(variable, text, self.release) {
             return Some((name, text));
@@ -48,26 +51,23 @@ impl<'a> Source<'a> {
         let error = if let Some(swallowed) = Swallowed::find(text) {
             swallowed.finding(&codes::INVALID_VALUE)
         } else if let Some(other) = variable.releases().find(|&it| admits(variable, text, it)) {
-            other_release::refusal(variable, text, other, self.env, self.release, report)
+            other_release::refusal(variable, text, other, self.env, self.release, self.report)
         } else {
-            invalid(variable.loads(self.release)).with_hint(correction(
-                variable,
-                text,
-                self.release,
-            ))
+            let hint = correction(variable, text, self.release);
+            invalid(variable.loads(self.release)).with_hint(hint)
         };
-        report.reject(error.about(name));
+        self.report.reject(error.about(name));
         None
     }
 }
 
 fn admits(variable: &Variable, text: &str, release: Release) -> bool {
-    let is_word = |text: &str| variable.words(release).any(|word| word == text);
+    let words = (variable.words)(release);
     let is_of_its_kind = match variable.kind {
         Kind::Boolean => switch(text).is_some(),
         Kind::Ratio => js::number(text).is_some_and(f64::is_finite),
-        Kind::Keyword(_) => is_word(text),
-        Kind::List if !variable.words.is_empty() => entries(text).all(is_word),
+        Kind::Keyword(_) => words.contains(&text),
+        Kind::List if !words.is_empty() => entries(text).all(|entry| words.contains(&entry)),
         _ => true,
     };
     is_of_its_kind && variable.bounds(release).admit(text)
