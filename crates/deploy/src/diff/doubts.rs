@@ -28,7 +28,7 @@ impl Doubts {
     }
 
     /// `cause` completes a sentence that starts with the variable of `setting`.
-    pub(super) fn add(&mut self, code: &'static Code, setting: &Setting<'_>, cause: String) {
+    fn add(&mut self, code: &'static Code, setting: &Setting<'_>, cause: String) {
         self.by_cause.entry((code, cause)).or_default().insert(setting.variable.name);
     }
 

@@ -2,7 +2,7 @@
 
 use opengeni_config::settings::names::*;
 use opengeni_config::settings::{Settings, Variable};
-use opengeni_config::{Env, Report};
+use opengeni_config::{Diagnostic, Env, Report};
 use serde::Serialize;
 
 use super::codes::UNSEEN_CHANGE;
@@ -46,7 +46,10 @@ pub(super) fn check(comparison: Comparison<'_>, doubts: &mut Doubts) -> Vec<Stra
             doubts.of_sources(&setting);
         } else if setting.crosses_namespaces && names_a_local_host(&setting) {
             let cause = "has a short host name, which is another server in another namespace";
-            doubts.add(&UNSEEN_CHANGE, &setting, cause.to_owned());
+            let doubt = Diagnostic::new(&UNSEEN_CHANGE, [variable.name], cause);
+            doubts.extend([
+                doubt.with_hint("if the data is there too, name the variable with --accept")
+            ]);
         } else if old.get(variable.name) != new.get(variable.name) {
             // Settings with the same consequence locate one thing together, as those of a store do.
             let related = Variable::stranding().filter(|it| it.strands() == variable.strands());

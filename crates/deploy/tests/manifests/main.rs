@@ -8,7 +8,7 @@ mod workloads;
 
 use opengeni_config::Release;
 use opengeni_config::settings::Variable;
-use opengeni_deploy::{Deployment, Input, InputError, Inputs, ReleaseChoice, Source, Version};
+use opengeni_deploy::{Deployment, Input, InputError, Inputs, ReleaseChoice, Source};
 use serde_json::{Value, json};
 
 const SERVICE: &str =
@@ -136,12 +136,7 @@ fn the_flag_beats_the_variable_and_that_beats_the_chart() {
     for (flag, variable, version, expected) in [
         (Some(Release::V0_6_9), "0.18.0", "0.23.12", ("0.6.9", ReleaseChoice::Flag, 0)),
         (None, "0.6.9", "0.23.99", ("0.6.9", ReleaseChoice::Variable, 0)),
-        (
-            None,
-            "",
-            "v0.23.12",
-            ("0.18.0", ReleaseChoice::Version(Version::parse("0.23.12").unwrap()), 0),
-        ),
+        (None, "", "v0.23.12", ("0.18.0", ReleaseChoice::Version, 0)),
         (None, "", "0.23.99", ("0.18.0", ReleaseChoice::NearestVersion, 1)),
         (None, "", "null", ("0.6.9", ReleaseChoice::Default, 0)),
     ] {
