@@ -4,7 +4,7 @@ use opengeni_config::catalog::Latency;
 use opengeni_config::input::text::{near_miss, quote};
 use opengeni_config::{Env, Release, Severity};
 use opengeni_deploy::codes::{UNKNOWN_CHART, UNUSED_ENV_FILE};
-use opengeni_deploy::{Deployment, Workload};
+use opengeni_deploy::{Deployment, Inputs, Workload};
 use serde_json::json;
 
 use crate::options::Options;
@@ -14,9 +14,13 @@ use crate::verdict::{Fault, Verdict};
 
 /// The files that are named, or else the process environment.
 pub(crate) fn deployment(options: &Options) -> anyhow::Result<Deployment> {
-    let inputs = options.inputs()?;
+    deployment_of(&options.inputs()?)
+}
+
+/// As [`deployment`], for a command that makes choices of its own about the inputs.
+pub(crate) fn deployment_of(inputs: &Inputs) -> anyhow::Result<Deployment> {
     let inherited = if inputs.files.is_empty() { Env::from_process() } else { own_release() };
-    Ok(Deployment::load_over(&inherited, &inputs)?)
+    Ok(Deployment::load_over(&inherited, inputs)?)
 }
 
 /// All that is read of the process environment beside files: the variable that names a release.

@@ -1,5 +1,6 @@
 //! The options that every command takes.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
@@ -78,23 +79,18 @@ impl Options {
         let mut options = Self::default();
         for level in levels {
             let flags = Flags::from_arg_matches(level)?;
-            let arguments = level.try_get_many::<PathBuf>(FileArguments::ID).ok().flatten();
-            let named = [
-                ("env_file", Kind::EnvFile, flags.env_file),
-                ("manifest", Kind::Manifest, flags.manifest),
-                (
-                    FileArguments::ID,
-                    Kind::Either,
-                    arguments.into_iter().flatten().cloned().collect(),
-                ),
-            ];
-            let mut paths = Vec::new();
-            for (id, kind, values) in named.into_iter().filter(|(.., values)| !values.is_empty()) {
-                let positions = level.indices_of(id).into_iter().flatten();
-                paths.extend(positions.zip(values).map(|(position, path)| (position, kind, path)));
+            let mut paths = BTreeMap::new();
+            for (id, kind) in [
+                ("env_file", Kind::EnvFile),
+                ("manifest", Kind::Manifest),
+                (FileArguments::ID, Kind::Either),
+            ] {
+                if let Ok(Some(values)) = level.try_get_many::<PathBuf>(id) {
+                    let positions = level.indices_of(id).into_iter().flatten();
+                    paths.extend(positions.zip(values.map(|path| (kind, path.clone()))));
+                }
             }
-            paths.sort_by_key(|(position, ..)| *position);
-            options.paths.extend(paths.into_iter().map(|(_, kind, path)| (kind, path)));
+            options.paths.extend(paths.into_values());
 
             let choices = &mut options.choices;
             options.format = flags.format.unwrap_or(options.format);

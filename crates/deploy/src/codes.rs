@@ -58,8 +58,9 @@ opengeni_config::input::codes! {
     /// under the real values.
     UNSEEN_MODELS = Error("unseen-models", "pass the missing values with --env-file");
 
-    /// A command found nothing to check: no OpenGeni variable in a file, no policy, no row of usage,
-    /// or no model to audit. An empty export is the usual cause. `--allow` accepts this error.
+    /// A command found nothing to check: no OpenGeni variable in an env file, no OpenGeni workload
+    /// in the manifests, no policy, no row of usage, or no model to audit. An empty export is the
+    /// usual cause. `--allow` accepts this error.
     NOTHING_CHECKED = Error("nothing-checked", "check that the input is the right one, and that the command that made it succeeded");
 
     /// The version in an image's tag, or else in the chart's `app.kubernetes.io/version` label, is

@@ -1,5 +1,7 @@
 use std::fmt::Display;
 
+use opengeni_config::input::text::{escape, quote};
+
 /// Why the inputs describe no deployment. A fault in a deployment that they do describe is a
 /// [`Finding`](crate::Finding) instead.
 #[derive(Debug, thiserror::Error)]
@@ -19,16 +21,11 @@ pub enum InputError {
     /// A workload was named, and there is no manifest.
     #[error("--workload needs a manifest")]
     NoManifest,
-    /// The manifests run no container.
-    #[error("{0} has no workloads")]
-    NoWorkloads(String),
-    /// The manifests do not have the workload that is wanted.
-    #[error("{manifest} has no workload {wanted}; --workload can pick one of: {}", .present.join(", "))]
+    /// The manifests do not have the workload that was named, or else any of OpenGeni's.
+    #[error("the manifests have {}", lack(.wanted.as_deref(), .present))]
     NoSuchWorkload {
-        /// What the manifests are called.
-        manifest: String,
-        /// A description of the workload.
-        wanted: String,
+        /// The workload that was named.
+        wanted: Option<String>,
         /// The workloads that they do have.
         present: Vec<String>,
     },
@@ -44,4 +41,13 @@ impl InputError {
     pub(crate) fn unreadable(place: impl Display, cause: impl Into<String>) -> Self {
         Self::Unreadable { place: place.to_string(), cause: cause.into() }
     }
+}
+
+fn lack(wanted: Option<&str>, present: &[String]) -> String {
+    if present.is_empty() {
+        return "no workloads".to_owned();
+    }
+    let wanted = wanted.map_or("that runs OpenGeni's API or a worker".to_owned(), quote);
+    let present: Vec<_> = present.iter().map(|name| escape(name)).collect();
+    format!("no workload {wanted}; --workload can pick one of: {}", present.join(", "))
 }

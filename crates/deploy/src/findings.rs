@@ -2,7 +2,7 @@
 
 use opengeni_config::input::{Code, Map, Set};
 use opengeni_config::{Diagnostic, Severity};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::codes::{NOTHING_CHECKED, UNSEEN_MODELS};
 use crate::source::Place;
@@ -15,12 +15,18 @@ const MAX_OF_A_SEVERITY: usize = 1_000;
 pub struct Finding {
     #[serde(flatten)]
     diagnostic: Diagnostic,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    location: Option<Place>,
-    #[serde(skip)]
+    #[serde(
+        rename = "location",
+        serialize_with = "first_place",
+        skip_serializing_if = "Set::is_empty"
+    )]
     labels: Set<Label>,
     #[serde(skip_serializing_if = "Set::is_empty")]
     workloads: Set<String>,
+}
+
+fn first_place<S: Serializer>(labels: &Set<Label>, serializer: S) -> Result<S::Ok, S::Error> {
+    labels.first().map(|label| label.place.to_string()).serialize(serializer)
 }
 
 /// A place that a finding is about.
@@ -35,8 +41,7 @@ pub struct Label {
 impl Finding {
     /// A finding at one place, with a label for what stands there.
     pub fn at(diagnostic: Diagnostic, place: Place, text: String) -> Self {
-        let location = Some(place.clone());
-        Self { location, labels: Set::from_iter([Label { place, text }]), ..diagnostic.into() }
+        Self { labels: Set::from_iter([Label { place, text }]), ..diagnostic.into() }
     }
 
     /// What is wrong.
@@ -46,7 +51,7 @@ impl Finding {
 
     /// The place of the first variable that has one.
     pub fn location(&self) -> Option<&Place> {
-        self.location.as_ref()
+        self.labels.first().map(|label| &label.place)
     }
 
     /// Its first 12 places.
@@ -63,7 +68,7 @@ impl Finding {
 impl From<Diagnostic> for Finding {
     /// A finding that has no place.
     fn from(diagnostic: Diagnostic) -> Self {
-        Self { diagnostic, location: None, labels: Set::default(), workloads: Set::default() }
+        Self { diagnostic, labels: Set::default(), workloads: Set::default() }
     }
 }
 
@@ -108,16 +113,17 @@ impl Findings {
     pub(crate) fn add(
         &mut self,
         diagnostic: Diagnostic,
-        labels: Vec<Label>,
+        labels: impl IntoIterator<Item = Label>,
         workload: Option<&str>,
     ) {
         if self.allowed.iter().any(|allowance| allowance.covers(&diagnostic)) {
             return;
         }
-        let location = labels.first().map(|label| label.place.clone());
+        let mut labels = labels.into_iter().peekable();
         let kept = &mut self.kept[diagnostic.severity() as usize];
         // Workloads repeat a value on lines of their own, and that is still one finding.
-        let key = (diagnostic, location.clone().filter(|_| workload.is_none()));
+        let key =
+            (diagnostic, labels.peek().filter(|_| workload.is_none()).map(|it| it.place.clone()));
         if !self.by_diagnostic.contains_key(&key) {
             if *kept == MAX_OF_A_SEVERITY {
                 self.omitted += 1;
@@ -125,14 +131,13 @@ impl Findings {
             }
             *kept += 1;
         }
-        let entry = self.by_diagnostic.entry(key);
-        let finding = entry.or_insert_with_key(|(it, _)| Finding { location, ..it.clone().into() });
-        finding.labels.extend(labels.into_iter().take(MAX_PLACES - finding.labels.len()));
+        let finding = self.by_diagnostic.entry(key).or_insert_with_key(|(it, _)| it.clone().into());
+        finding.labels.extend(labels.take(MAX_PLACES - finding.labels.len()));
         finding.workloads.extend(workload.map(str::to_owned));
     }
 
     pub(crate) fn add_at(&mut self, diagnostic: Diagnostic, place: Place, workload: Option<&str>) {
-        self.add(diagnostic, vec![Label { place, text: String::new() }], workload);
+        self.add(diagnostic, [Label { place, text: String::new() }], workload);
     }
 
     /// Counts findings that a reader below did not keep.

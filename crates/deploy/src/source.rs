@@ -71,7 +71,7 @@ impl fmt::Debug for Source {
     }
 }
 
-/// A line of a file. It prints and serialises as `FILE:LINE`.
+/// A line of a file. It prints as `FILE:LINE`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Place {
     /// The file's name.
@@ -83,11 +83,5 @@ pub struct Place {
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file, self.line)
-    }
-}
-
-impl serde::Serialize for Place {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self)
     }
 }

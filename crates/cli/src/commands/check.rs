@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use opengeni_config::input::text::escape;
 use opengeni_config::{Release, Severity};
-use opengeni_deploy::{Findings, ReleaseChoice};
+use opengeni_deploy::{Findings, ReleaseChoice, Workload};
 
 use crate::options::{FileArguments, Options};
 use crate::output::{Output, say};
@@ -22,46 +22,47 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::Result<Verdict> {
-    let mut deployment = load::deployment(options)?;
-    if let Some(path) = &args.against {
-        deployment.check_against(&files::source(path)?)?;
-    }
+    let mut inputs = options.inputs()?;
+    inputs.may_lack_workloads = true;
+    let mut deployment = load::deployment_of(&inputs)?;
     // A finding past the limit may be a warning that `--allow` does not cover.
     let warnings = deployment.findings().count(Severity::Warning) + deployment.findings().omitted();
     let is_denied = args.deny_warnings && warnings > 0;
-    // Only a pass needs it, and the API is something to check even the defaults against.
+    // Only a pass needs a variable, and the API is something to check even the defaults against.
     if !is_denied && args.against.is_none() {
         deployment.require_variables();
+    }
+    if let Some(path) = &args.against {
+        deployment.check_against(&files::source(path)?)?;
     }
     let findings = deployment.findings();
     let ok = !findings.has_errors() && !is_denied;
     report::findings(&deployment, ok, out)?;
 
-    if args.against.is_some() && !findings.has_errors() && !out.is_json() {
-        say!(out, "It has every model that the API lists, with the same digest.");
-    }
-    if is_denied && !findings.has_errors() && !out.is_json() {
-        mention_allow(findings, out);
-    }
-
-    let env = deployment.first().env();
-    let is_setting = |name: &str| name.starts_with("OPENGENI_") && name != Release::VARIABLE;
-    let is_empty = !env.names().any(is_setting) && deployment.first().unseen_source().is_none();
-    if ok && is_empty && !out.is_json() {
-        let advice = if options.names_files() {
-            ""
+    if !findings.has_errors() && !out.is_json() {
+        if args.against.is_some() {
+            say!(out, "It has every model that the API lists, with the same digest.");
+        }
+        if is_denied {
+            mention_allow(findings, out);
         } else {
-            " To check an env file or a manifest, name it: `opengeni-config check FILE`."
-        };
-        let is_named = deployment.first().release_choice() == ReleaseChoice::Variable;
-        let other = if is_named { " other" } else { "" };
-        out.wrapped(
-            "",
-            0,
-            &format!("No{other} OPENGENI_ variable is set, so these are the defaults.{advice}"),
-        );
+            mention_defaults(deployment.first(), options, out);
+        }
     }
     Ok(Verdict::of(ok))
+}
+
+fn mention_defaults(workload: &Workload, options: &Options, out: &mut Output) {
+    let is_setting = |name: &str| name.starts_with("OPENGENI_") && name != Release::VARIABLE;
+    if workload.env().names().any(is_setting) || workload.unseen_source().is_some() {
+        return;
+    }
+    let other = if workload.release_choice() == ReleaseChoice::Variable { " other" } else { "" };
+    let mut text = format!("No{other} OPENGENI_ variable is set, so these are the defaults.");
+    if !options.names_files() {
+        text += " To check an env file or a manifest, name it: `opengeni-config check FILE`.";
+    }
+    out.wrapped("", 0, &text);
 }
 
 fn mention_allow(findings: &Findings, out: &mut Output) {

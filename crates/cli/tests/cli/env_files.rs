@@ -75,7 +75,7 @@ fn an_input_is_never_dropped_in_silence() {
         ("check --workload api", "needs a manifest"),
         ("check --env-file wide.env", "line 1 is not UTF-8"),
         ("check --env-file chart.yaml", "read it with --manifest"),
-        ("check --manifest -", "has no workloads"),
+        ("show --manifest -", "have no workloads"),
     ] {
         let run = desk.run(words);
         assert!(run.status == 2 && run.stderr.contains(cause), "{words}: {}", run.stderr);

@@ -1,9 +1,7 @@
 //! Holds a deployment against the models that a running API lists.
 
-use std::collections::hash_map::{Entry, HashMap};
-
 use opengeni_config::catalog::{ApiError, Mismatch, MismatchKind};
-use opengeni_config::input::Keyword;
+use opengeni_config::input::{Keyword, Map};
 use opengeni_config::{Catalog, Diagnostic, Release};
 
 use super::Deployment;
@@ -13,7 +11,7 @@ use crate::error::InputError;
 use crate::source::Source;
 use crate::workload::Workload;
 
-/// Of one workload's mismatches. A further finding counts the rest.
+/// Of one workload's mismatches. The rest are counted.
 const MAX_LISTED: usize = 20;
 
 impl Deployment {
@@ -23,17 +21,19 @@ impl Deployment {
         if self.findings.has_errors() {
             return Ok(());
         }
-        let mut by_environment = HashMap::new();
+        let mut by_environment = Map::default();
         // One that handles no turn needs no model, unless it was picked alone.
-        let is_compared = |it: &&Workload| {
-            it.role() != Role::Auxiliary || self.workloads[0].role() == Role::Auxiliary
-        };
-        for workload in self.workloads.iter().filter(is_compared) {
-            let errors = match by_environment.entry(workload.environment_id()) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(new) => new.insert(disagreements(workload, reply)?),
-            };
-            for error in errors {
+        let has_main_workload = self.first().role() != Role::Auxiliary;
+        for workload in
+            self.workloads.iter().filter(|it| it.role() != Role::Auxiliary || !has_main_workload)
+        {
+            let id = workload.environment_id();
+            if !by_environment.contains_key(&id) {
+                let errors = disagreements(workload, reply)?;
+                self.findings.omit(errors.len().saturating_sub(MAX_LISTED));
+                by_environment.insert(id, errors);
+            }
+            for error in by_environment[&id].iter().take(MAX_LISTED) {
                 self.findings.add_at(error.clone(), reply.place(1), workload.name());
             }
         }
@@ -62,14 +62,7 @@ fn disagreements(workload: &Workload, reply: &Source) -> Result<Vec<Diagnostic>,
             .with_hint(format!("{source} may account for that; pass its values with --env-file")),
         (_, None) => error(mismatch.to_string()),
     };
-    let mut errors: Vec<_> = mismatches.iter().take(MAX_LISTED).map(describe).collect();
-    if mismatches.len() > MAX_LISTED {
-        errors.push(error(format!(
-            "{} more of the API's models do not match",
-            mismatches.len() - MAX_LISTED
-        )));
-    }
-    Ok(errors)
+    Ok(mismatches.iter().map(describe).collect())
 }
 
 fn agreeing_release(workload: &Workload, reply: &Source) -> Option<Release> {

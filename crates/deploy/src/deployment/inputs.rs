@@ -1,7 +1,8 @@
 //! What a deployment is read from.
 
-use opengeni_config::Release;
+use opengeni_config::{Diagnostic, Release};
 
+use crate::codes::NOTHING_CHECKED;
 use crate::env_file::EnvFile;
 use crate::environment::Environment;
 use crate::error::InputError;
@@ -39,6 +40,9 @@ pub struct Inputs {
     pub release: Option<Release>,
     /// The findings to leave out.
     pub allowed: Vec<Allowance>,
+    /// Whether manifests with no workload of OpenGeni's load as the defaults, with the error
+    /// `nothing-checked`. Otherwise they are [`InputError::NoSuchWorkload`].
+    pub may_lack_workloads: bool,
 }
 
 impl Inputs {
@@ -47,41 +51,54 @@ impl Inputs {
         Self { files: files.into_iter().collect(), ..Self::default() }
     }
 
-    pub(super) fn read(&self, findings: &mut Findings) -> Result<Read, InputError> {
-        let (mut env_files, mut manifests) = (Vec::new(), Vec::new());
+    pub(super) fn env_files(&self, findings: &mut Findings) -> Result<Vec<EnvFile>, InputError> {
+        let (mut sources, mut usual) = (Vec::new(), EnvSyntax::Shell);
         for input in &self.files {
             match input {
-                Input::Manifest(source) => manifests.push(source),
+                Input::Manifest(_) => usual = EnvSyntax::Literal,
                 Input::EnvFile(source) if source.is_manifest() => {
                     return Err(InputError::NotAnEnvFile(source.name().to_owned()));
                 }
-                Input::EnvFile(source) => env_files.push(source),
+                Input::EnvFile(source) => sources.push(source),
             }
         }
-        let usual = if manifests.is_empty() { EnvSyntax::Shell } else { EnvSyntax::Literal };
-        let env_files = EnvFile::read_all(&env_files, self.env_syntax.unwrap_or(usual), findings)?;
+        EnvFile::read_all(&sources, self.env_syntax.unwrap_or(usual), findings)
+    }
 
-        let workload = self.workload.as_deref();
-        if !manifests.is_empty() {
-            let environments = manifest::resolve(&manifests, &env_files, workload, findings)?;
-            return Ok(Read { env_files, environments });
-        }
-        if workload.is_some() {
-            return Err(InputError::NoManifest);
+    /// One for each workload of the manifests, or else one.
+    pub(super) fn environments(
+        &self,
+        env_files: &[EnvFile],
+        findings: &mut Findings,
+    ) -> Result<Vec<Environment>, InputError> {
+        let mut manifests = Vec::new();
+        for input in &self.files {
+            if let Input::Manifest(source) = input {
+                manifests.push(source);
+            }
         }
         let mut environment = Environment::default();
-        for file in &env_files {
-            for (name, value, origin) in file.entries() {
-                environment.set(name, value, origin, findings);
+        if let Some(first) = manifests.first() {
+            match manifest::resolve(&manifests, env_files, self.workload.as_deref(), findings) {
+                Err(lack @ InputError::NoSuchWorkload { wanted: None, .. })
+                    if self.may_lack_workloads =>
+                {
+                    let error = Diagnostic::new(&NOTHING_CHECKED, [], lack.to_string());
+                    findings.add_at(error, first.place(1), None);
+                    return Ok(vec![environment]);
+                }
+                resolved => return resolved,
+            }
+        }
+        if self.workload.is_some() {
+            return Err(InputError::NoManifest);
+        }
+        for file in env_files {
+            for (name, assignment) in &file.variables {
+                environment.set(name, assignment.clone(), findings);
             }
             environment.referenced.extend(file.referenced.iter().cloned());
         }
-        Ok(Read { env_files, environments: vec![environment] })
+        Ok(vec![environment])
     }
-}
-
-pub(super) struct Read {
-    pub(super) env_files: Vec<EnvFile>,
-    /// One for each workload of the manifests, or else one. It is never empty.
-    pub(super) environments: Vec<Environment>,
 }

@@ -10,15 +10,13 @@ use std::sync::Arc;
 use opengeni_config::input::{Map, Set};
 use opengeni_config::{Diagnostic, Env};
 
-use self::inputs::Read;
 pub use self::inputs::{Input, Inputs};
 use crate::codes::NOTHING_CHECKED;
 use crate::env_file::EnvFile;
 use crate::environment::{Environment, names};
 use crate::error::InputError;
 use crate::findings::Findings;
-use crate::source::Place;
-use crate::workload::{Loaded, Review, Workload};
+use crate::workload::{Loaded, Workload};
 use crate::{pairing, release};
 
 // Over the distinct environments after the first. Each holds a catalog of its own in memory.
@@ -44,23 +42,23 @@ impl Deployment {
     /// loads `inherited` alone.
     pub fn load_over(inherited: &Env, inputs: &Inputs) -> Result<Self, InputError> {
         let mut findings = Findings::allowing(&inputs.allowed);
-        let Read { env_files, mut environments } = inputs.read(&mut findings)?;
+        let env_files = inputs.env_files(&mut findings)?;
+        let mut environments = inputs.environments(&env_files, &mut findings)?;
         let mut choices = Vec::new();
         for environment in &mut environments {
             choices.push(release::choose(inputs.release, environment, inherited, &mut findings));
         }
         let loads = load_each_once(&environments, inherited)?;
 
-        let mut review = Review::new(&env_files, &mut findings);
-        let mut workloads = Vec::new();
+        let (mut workloads, mut explained_lines) = (Vec::new(), Set::default());
         for ((environment, loaded), choice) in environments.into_iter().zip(loads).zip(choices) {
-            let rejected = review.workload(&loaded, &environment);
-            workloads.push(Workload::new(environment, loaded, choice, rejected));
+            let mut workload = Workload::new(environment, loaded, choice);
+            workload.review(&mut findings, &mut explained_lines);
+            workloads.push(workload);
         }
-        review.finish();
-        for workload in &workloads {
-            if let Some(warning) = workload.check_port() {
-                workload.environment.flag(warning, &mut findings);
+        for warning in env_files.iter().flat_map(|file| &file.warnings) {
+            if warning.name.is_empty() || !explained_lines.contains(&warning.place) {
+                findings.add_at(warning.diagnostic.clone(), warning.place.clone(), None);
             }
         }
         let disagrees_on_models =
@@ -71,28 +69,30 @@ impl Deployment {
     /// Adds the error `nothing-checked` for each env file that has no variable of OpenGeni's. Such
     /// a file loads, but it is usually the wrong one, or the output of a step that failed.
     pub fn require_variables(&mut self) {
-        let mut used_lines = Set::default();
-        for workload in &self.workloads {
-            let environment = &workload.environment;
-            let is_used = |name: &&str| {
-                name.starts_with(names::PREFIX)
-                    || environment.referenced.contains(*name)
-                    || workload.config().catalog().reads_key_from(name)
-            };
-            let used = environment.values().map(|(name, _)| name).filter(is_used);
-            used_lines.extend(used.filter_map(|name| environment.origin(name)).map(|it| &it.place));
-        }
         // A faulty line says enough.
         if self.findings.has_errors() {
             return;
         }
-        let error = Diagnostic::new(&NOTHING_CHECKED, [], "this file sets no OpenGeni variable");
-        let is_ours = |name: &str, place: &Place| {
-            name.starts_with(names::PREFIX) || used_lines.contains(place)
-        };
+        // A line with another name may hold a provider's key, or what a setting refers to.
+        let mut used_lines = Set::default();
+        for workload @ Workload { environment, .. } in &self.workloads {
+            for (name, _) in environment.values() {
+                if name.starts_with(names::PREFIX)
+                    || environment.referenced.contains(name)
+                    || workload.config().catalog().reads_key_from(name)
+                {
+                    used_lines.extend(environment.origin(name).map(|it| &it.place));
+                }
+            }
+        }
         for file in &self.env_files {
-            if !file.entries().any(|(name, _, origin)| is_ours(name, &origin.place)) {
-                self.findings.add_at(error.clone(), file.source.place(1), None);
+            let mut lines = file.variables.iter();
+            if !lines.any(|(name, it)| {
+                name.starts_with(names::PREFIX) || used_lines.contains(&it.origin.place)
+            }) {
+                let error =
+                    Diagnostic::new(&NOTHING_CHECKED, [], "this file sets no OpenGeni variable");
+                self.findings.add_at(error, file.source.place(1), None);
             }
         }
     }

@@ -1,9 +1,10 @@
 //! The syntax of `kubectl create secret --from-env-file`, which refuses more than docker's does.
 
+use opengeni_config::Diagnostic;
 use opengeni_config::input::codes::TOO_LARGE;
 use opengeni_config::input::text::is_identifier;
 
-use super::{Fault, Reader};
+use super::{Reader, ambiguous, malformed};
 use crate::environment::{Identity, Value, names};
 use crate::error::InputError;
 
@@ -20,51 +21,50 @@ pub(super) fn read(reader: &mut Reader<'_>, text: &str) -> Result<(), InputError
             let name = line.split_once('=').map(|(name, _)| name).filter(|it| is_identifier(it));
             let predicate = "is 64 KiB or longer: kubectl drops it and every later line in silence";
             let hint = "add this value to the Secret with --from-file";
-            reader.flag(name.unwrap_or_default(), Fault::new(&TOO_LARGE, predicate, hint));
+            let error = Diagnostic::new(&TOO_LARGE, [], predicate).with_hint(hint);
+            reader.flag(name.unwrap_or_default(), error);
         }
         match line.split_once('=') {
             _ if line.is_empty() => {}
-            _ if line.starts_with('#') => reader.review_comment(line)?,
-            Some((name, value)) => assignment(reader, name, value)?,
-            None if is_bare_name(line) => bare_name(reader, line)?,
+            _ if line.starts_with('#') => reader.review_comment(line),
+            Some((name, value)) => assignment(reader, name, value),
+            None if is_bare_name(line) => bare_name(reader, line),
             None => reader.stray_line("write NAME=value on one line: kubectl joins no lines"),
         }
+        reader.check_limits()?;
     }
     Ok(())
 }
 
-fn assignment(reader: &mut Reader<'_>, written: &str, value: &str) -> Result<(), InputError> {
+fn assignment(reader: &mut Reader<'_>, written: &str, value: &str) {
     let exported = written.strip_prefix("export").filter(|it| it.starts_with(char::is_whitespace));
     let name = exported.unwrap_or(written).trim();
     if !names::suits_kubernetes(name) {
-        reader
-            .stray_line("kubectl takes a name of letters, digits, `_`, `-` and `.` before the `=`");
-        return Ok(());
+        let hint = "kubectl takes a name of letters, digits, `_`, `-` and `.` before the `=`";
+        return reader.stray_line(hint);
     }
     let refusal = if exported.is_some() {
         let hint = "remove `export`, or pass `--env-syntax shell` if a shell reads this file";
-        Fault::syntax("has `export` before it, which kubectl refuses", hint)
+        malformed("has `export` before it, which kubectl refuses", hint)
     } else if name != written {
         let hint = "remove the spaces around the `=`";
-        Fault::syntax("has a space before its `=`, which kubectl refuses", hint)
+        malformed("has a space before its `=`, which kubectl refuses", hint)
     } else if name.len() > LONGEST_KEY {
-        Fault::syntax("has a name of over 253 characters, which kubectl refuses", "shorten it")
+        malformed("has a name of over 253 characters, which kubectl refuses", "shorten it")
     } else if reader.file.variables.contains_key(name) {
-        Fault::syntax("is set twice, which kubectl refuses", "remove one of the two lines")
-    } else if value.contains('\0') {
-        Fault::syntax("has a zero byte, which no variable can hold", "save the file as UTF-8 text")
+        malformed("is set twice, which kubectl refuses", "remove one of the two lines")
     } else if value.contains('\r') {
         let hint = "save the file with LF line ends";
-        Fault::syntax("has a carriage return, at which kubectl does not end the line", hint)
+        malformed("has a carriage return, at which kubectl does not end the line", hint)
     } else {
-        let assignment = reader.review(name, value, value, shell_habit(reader, value))?;
-        return reader.insert(name, assignment);
+        reader.assign_text(name, value, value, shell_habit(reader, value));
+        return;
     };
-    reader.refuse(name, refusal)
+    reader.refuse(name, refusal);
 }
 
 /// Text that was written for a shell, and that kubectl keeps as it is.
-fn shell_habit(reader: &Reader<'_>, value: &str) -> Option<Fault> {
+fn shell_habit(reader: &Reader<'_>, value: &str) -> Option<Diagnostic> {
     let is_reference = |after: &str| {
         let name = after.strip_prefix('{').unwrap_or(after);
         let name = name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next();
@@ -72,12 +72,11 @@ fn shell_habit(reader: &Reader<'_>, value: &str) -> Option<Fault> {
     };
     if value.split('$').skip(1).any(is_reference) || names::has_pod_reference(value) {
         let hint = "write the finished value";
-        return Some(Fault::ambiguous("has a `$` reference, which kubectl does not expand", hint));
+        return Some(ambiguous("has a `$` reference, which kubectl does not expand", hint));
     }
     let has_comment = value.contains(" #") && !value.starts_with(['[', '{']);
     let hint = "move the comment to a line of its own";
-    has_comment
-        .then(|| Fault::ambiguous("has a `#`, which kubectl keeps with all that follows", hint))
+    has_comment.then(|| ambiguous("has a `#`, which kubectl keeps with all that follows", hint))
 }
 
 /// A stray line of a base64 key is a name to kubectl too, but is not what its author meant.
@@ -85,8 +84,8 @@ fn is_bare_name(line: &str) -> bool {
     is_identifier(line) && (line.contains('_') || line.bytes().all(|b| b.is_ascii_uppercase()))
 }
 
-fn bare_name(reader: &mut Reader<'_>, name: &str) -> Result<(), InputError> {
+fn bare_name(reader: &mut Reader<'_>, name: &str) {
     let predicate = "has no `=`, so kubectl copies it from its own environment, or leaves it empty";
-    reader.warn(name, "", Fault::ambiguous(predicate, "write NAME=value"))?;
-    reader.assign(name, Value::unseen("the shell that runs kubectl", Identity::of(name)))
+    reader.warn(name, "", ambiguous(predicate, "write NAME=value"));
+    reader.assign(name, Value::unseen("the shell that runs kubectl", Identity::of(name)));
 }

@@ -7,12 +7,12 @@ mod shell;
 use std::sync::Arc;
 
 use opengeni_config::Diagnostic;
-use opengeni_config::input::{Code, Map, Set};
+use opengeni_config::input::{Map, Set};
 use opengeni_config::settings::codes::SWALLOWED_ASSIGNMENT;
 use opengeni_config::settings::{Swallowed, Variable};
 
 use crate::codes::{ENV_AMBIGUOUS, ENV_SYNTAX, ENV_UNSET_REFERENCE};
-use crate::environment::{Origin, Value, WrittenIn, names};
+use crate::environment::{Assignment, Origin, Value, WrittenIn, names};
 use crate::error::InputError;
 use crate::findings::Findings;
 use crate::source::{EnvSyntax, Place, Source};
@@ -23,19 +23,11 @@ const MAX_VARIABLES: usize = 100_000;
 /// What one file sets.
 pub(crate) struct EnvFile {
     pub(crate) source: Source,
-    syntax: EnvSyntax,
-    variables: Map<Arc<str>, Assignment>,
+    pub(crate) variables: Map<Arc<str>, Assignment>,
     /// The names that its `$` references use.
     pub(crate) referenced: Set<Arc<str>>,
     /// They are reported only once it is known which of them an error explains.
     pub(crate) warnings: Vec<LineWarning>,
-}
-
-struct Assignment {
-    value: Value,
-    line: usize,
-    /// Whether a reference copied a secret into it, directly or through other variables.
-    embeds_secret: bool,
 }
 
 /// A line that the file's readers may not take as it seems to be meant.
@@ -48,8 +40,6 @@ pub(crate) struct LineWarning {
     pub(crate) written: String,
     /// Whether it can change how bash reads the lines after it.
     pub(crate) may_reach_later_lines: bool,
-    /// What is wrong and how to fix it, if that would also explain an error about the variable.
-    pub(crate) cause: Option<String>,
 }
 
 impl EnvFile {
@@ -63,7 +53,8 @@ impl EnvFile {
         for &source in sources {
             let (variables, referenced, warnings) = Default::default();
             let mut reader = Reader {
-                file: Self { source: source.clone(), syntax, variables, referenced, warnings },
+                file: Self { source: source.clone(), variables, referenced, warnings },
+                syntax,
                 earlier: &files,
                 findings,
                 totals: &mut totals,
@@ -80,19 +71,6 @@ impl EnvFile {
         }
         Ok(files)
     }
-
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (&str, Value, Origin)> {
-        self.variables.iter().map(|(name, it)| (&**name, it.value.clone(), self.origin(it)))
-    }
-
-    pub(crate) fn get(&self, name: &str) -> Option<(Value, Origin)> {
-        self.variables.get(name).map(|it| (it.value.clone(), self.origin(it)))
-    }
-
-    fn origin(&self, &Assignment { line, embeds_secret, .. }: &Assignment) -> Origin {
-        let origin = Origin::new(self.source.place(line), WrittenIn::EnvFile(self.syntax));
-        Origin { embeds_secret, ..origin }
-    }
 }
 
 /// What is limited over all files together.
@@ -102,42 +80,35 @@ struct Totals {
     expanded_bytes: usize,
 }
 
-/// What is wrong with a line.
-#[derive(Clone)]
-struct Fault {
-    code: &'static Code,
-    /// Completes a sentence whose subject is the line's variable.
-    predicate: String,
-    hint: &'static str,
+/// An error in a line. As with all of a line's faults, its subject is added later.
+fn malformed(predicate: &'static str, hint: &'static str) -> Diagnostic {
+    Diagnostic::new(&ENV_SYNTAX, [], predicate).with_hint(hint)
 }
 
-impl Fault {
-    fn new(code: &'static Code, predicate: impl Into<String>, hint: &'static str) -> Self {
-        Self { code, predicate: predicate.into(), hint }
-    }
+fn ambiguous(predicate: &'static str, hint: &'static str) -> Diagnostic {
+    Diagnostic::new(&ENV_AMBIGUOUS, [], predicate).with_hint(hint)
+}
 
-    fn syntax(predicate: &str, hint: &'static str) -> Self {
-        Self::new(&ENV_SYNTAX, predicate, hint)
-    }
+fn glued(setting: &Variable, part: &str) -> Diagnostic {
+    let predicate = format!("has an assignment of {} in its {part}", setting.name);
+    Diagnostic::new(&SWALLOWED_ASSIGNMENT, [], predicate)
+        .with_hint("start a new line for that assignment")
+}
 
-    fn ambiguous(predicate: &str, hint: &'static str) -> Self {
-        Self::new(&ENV_AMBIGUOUS, predicate, hint)
+/// Gives a line's fault its subject.
+fn about(name: &str, fault: Diagnostic) -> Diagnostic {
+    // A stray line of a base64 key also looks like `name=`, but is rarely all in capitals.
+    if name.is_empty() || name.contains(char::is_lowercase) {
+        let predicate = format!("this line {}", fault.message());
+        return Diagnostic::new(fault.code(), [], predicate).with_hint(fault.hint().to_owned());
     }
-
-    fn about(self, name: &str) -> Diagnostic {
-        // A stray line of a base64 key also looks like `name=`, but is rarely all in capitals.
-        let diagnostic = if name.is_empty() || name.contains(char::is_lowercase) {
-            Diagnostic::new(self.code, [], format!("this line {}", self.predicate))
-        } else {
-            Diagnostic::new(self.code, [name], self.predicate)
-        };
-        diagnostic.with_hint(self.hint)
-    }
+    fault.about(name)
 }
 
 /// What the two syntaxes share.
 struct Reader<'a> {
     file: EnvFile,
+    syntax: EnvSyntax,
     earlier: &'a [EnvFile],
     findings: &'a mut Findings,
     totals: &'a mut Totals,
@@ -149,97 +120,100 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// For a value that is not to be had as text.
-    fn assign(&mut self, name: &str, value: Value) -> Result<(), InputError> {
-        self.insert(name, Assignment { value, line: self.line, embeds_secret: false })
+    fn check_limits(&self) -> Result<(), InputError> {
+        let cause = if self.totals.variables > MAX_VARIABLES {
+            "it sets more than 100,000 variables"
+        } else if self.file.warnings.len() > MAX_VARIABLES {
+            "it has more than 100,000 ambiguous lines"
+        } else {
+            return Ok(());
+        };
+        Err(InputError::unreadable(self.file.source.name(), cause))
     }
 
-    fn insert(&mut self, name: &str, assignment: Assignment) -> Result<(), InputError> {
-        self.is_after_error = matches!(assignment.value, Value::Unreadable);
-        let is_new = self.file.variables.insert(name.into(), assignment).is_none();
-        self.totals.variables += usize::from(is_new);
-        if self.totals.variables > MAX_VARIABLES {
-            return Err(self.past_limit("it sets more than 100,000 variables"));
+    fn assign(&mut self, name: &str, value: Value) -> &mut Origin {
+        self.is_after_error = matches!(value, Value::Unreadable);
+        let origin =
+            Origin::new(self.file.source.place(self.line), WrittenIn::EnvFile(self.syntax));
+        let (index, earlier) =
+            self.file.variables.insert_full(name.into(), Assignment { value, origin });
+        self.totals.variables += usize::from(earlier.is_none());
+        &mut self.file.variables[index].origin
+    }
+
+    /// Assigns a value that is `written` so, and warns of its `doubt` unless a lost line end explains
+    /// that. The settings look for one in their own values, but nothing else reads the others.
+    fn assign_text(
+        &mut self,
+        name: &str,
+        written: &str,
+        text: &str,
+        doubt: Option<Diagnostic>,
+    ) -> &mut Origin {
+        if text.contains('\0') {
+            let predicate = "has a zero byte, which no variable can hold";
+            self.flag(name, malformed(predicate, "save the file as UTF-8 text"));
+            return self.assign(name, Value::Unreadable);
         }
-        Ok(())
-    }
-
-    fn past_limit(&self, cause: &str) -> InputError {
-        InputError::unreadable(self.file.source.name(), cause)
+        let swallowed = match Variable::named(name) {
+            Some(_) => None,
+            None => Swallowed::all(text).find_map(|it| it.setting),
+        };
+        let mut cause = None;
+        // SOPS keeps its own keys and dates in the file that it encrypts.
+        if !name.starts_with("sops_")
+            && let Some(fault) = swallowed.map(|it| glued(it, "value")).or(doubt)
+        {
+            // Otherwise a shell's line was read as it was meant, and an error in that is another fault.
+            if self.syntax == EnvSyntax::Literal || fault.code() == &ENV_UNSET_REFERENCE {
+                cause = Some(format!("its line {}; {}", fault.message(), fault.hint()).into());
+            }
+            self.warn(name, written, fault);
+        }
+        let origin = self.assign(name, Value::encrypted(text).unwrap_or_else(|| Value::of(text)));
+        origin.cause = cause;
+        origin
     }
 
     /// Reports an error, and leaves the variable without a value that rules could judge.
-    fn refuse(&mut self, name: &str, fault: Fault) -> Result<(), InputError> {
+    fn refuse(&mut self, name: &str, fault: Diagnostic) {
         self.flag(name, fault);
-        self.assign(name, Value::Unreadable)
+        self.assign(name, Value::Unreadable);
     }
 
     /// A run of such lines, as in a pasted key, is one fault.
     fn stray_line(&mut self, hint: &'static str) {
         if !std::mem::replace(&mut self.is_after_error, true) {
-            self.flag("", Fault::syntax("is not an assignment", hint));
+            self.flag("", malformed("is not an assignment", hint));
         }
     }
 
-    fn flag(&mut self, name: &str, fault: Fault) {
-        self.findings.add_at(fault.about(name), self.file.source.place(self.line), None);
+    fn flag(&mut self, name: &str, fault: Diagnostic) {
+        self.findings.add_at(about(name, fault), self.file.source.place(self.line), None);
     }
 
-    fn warn(&mut self, name: &str, written: &str, fault: Fault) -> Result<(), InputError> {
-        if self.file.warnings.len() == MAX_VARIABLES {
-            return Err(self.past_limit("it has more than 100,000 ambiguous lines"));
-        }
-        let is_shell = self.file.syntax == EnvSyntax::Shell;
-        // Otherwise a shell's line was read as it was meant, and an error in that is another fault.
-        let is_cause = !name.is_empty() && (!is_shell || fault.code == &ENV_UNSET_REFERENCE);
+    fn warn(&mut self, name: &str, written: &str, fault: Diagnostic) {
+        let is_shell = self.syntax == EnvSyntax::Shell;
         self.file.warnings.push(LineWarning {
-            cause: is_cause.then(|| format!("its line {}; {}", fault.predicate, fault.hint)),
-            diagnostic: fault.about(name),
+            diagnostic: about(name, fault),
             place: self.file.source.place(self.line),
             name: name.to_owned(),
             written: written.to_owned(),
             may_reach_later_lines: is_shell && !portable::stays_on_its_line(written),
         });
-        Ok(())
-    }
-
-    /// Warns of a value's doubt, unless a lost line end explains it. The settings look for that in
-    /// their own values, but nothing else reads those of other variables.
-    fn review(
-        &mut self,
-        name: &str,
-        written: &str,
-        text: &str,
-        doubt: Option<Fault>,
-    ) -> Result<Assignment, InputError> {
-        let glued = match Variable::named(name) {
-            Some(_) => None,
-            None => Swallowed::all(text).find_map(|it| it.setting),
-        };
-        // SOPS keeps its own keys and dates in the file that it encrypts.
-        if !name.starts_with("sops_")
-            && let Some(fault) = glued.map(|it| glued_fault(it, "value")).or(doubt)
-        {
-            self.warn(name, written, fault)?;
-        }
-        let value = Value::encrypted(text).unwrap_or_else(|| Value::of(text));
-        Ok(Assignment { value, line: self.line, embeds_secret: false })
     }
 
     /// Finds a setting that `>>` appended to a comment that had no line end.
-    fn review_comment(&mut self, comment: &str) -> Result<(), InputError> {
-        let glued = comment.match_indices(names::PREFIX).find_map(|(at, _)| {
+    fn review_comment(&mut self, comment: &str) {
+        for (at, _) in comment.match_indices(names::PREFIX) {
             let (before, rest) = comment.split_at(at);
             let is_joined = |c: char| c.is_ascii_alphanumeric() || ".=]}".contains(c);
-            let name_length = rest.bytes().take(128).position(|b| b == b'=')?;
-            let setting = Variable::named(&rest[..name_length]);
-            setting.filter(|_| before.trim_end_matches(['"', '\'']).ends_with(is_joined))
-        });
-        glued.map_or(Ok(()), |setting| self.warn("", comment, glued_fault(setting, "comment")))
+            if let Some(name_length) = rest.bytes().take(128).position(|b| b == b'=')
+                && let Some(setting) = Variable::named(&rest[..name_length])
+                && before.trim_end_matches(['"', '\'']).ends_with(is_joined)
+            {
+                return self.warn("", comment, glued(setting, "comment"));
+            }
+        }
     }
-}
-
-fn glued_fault(setting: &Variable, part: &str) -> Fault {
-    let predicate = format!("has an assignment of {} in its {part}", setting.name);
-    Fault::new(&SWALLOWED_ASSIGNMENT, predicate, "start a new line for that assignment")
 }

@@ -3,15 +3,16 @@
 
 use std::borrow::Cow;
 
+use opengeni_config::Diagnostic;
 use opengeni_config::input::codes::TOO_LARGE;
 use opengeni_config::input::text::{is_identifier, is_slug};
 use opengeni_config::input::{MAX_VALUE_BYTES, js};
 use opengeni_config::settings::Swallowed;
 
 use super::portable::{self, BLANKS};
-use super::{Assignment, Fault, MAX_VARIABLES, Reader};
+use super::{MAX_VARIABLES, Reader, ambiguous, malformed};
 use crate::codes::{ENV_DUPLICATE, ENV_UNSET_REFERENCE};
-use crate::environment::{Value, names};
+use crate::environment::{Identity, Value, names};
 use crate::error::InputError;
 use crate::source::MAX_FILE_BYTES;
 
@@ -21,19 +22,20 @@ pub(super) fn read(reader: &mut Reader<'_>, saved: &str) -> Result<(), InputErro
         let name = split_assignment(split_line(&text).0).map_or("", |(_, name, _)| name);
         let predicate = "has a byte order mark before it, so bash and Bun both lose the line";
         let hint = "save the file as UTF-8 without a byte order mark";
-        reader.warn(name, "", Fault::ambiguous(predicate, hint))?;
+        reader.warn(name, "", ambiguous(predicate, hint));
     }
     if let Some((before, _)) = text.split_once('\r') {
         reader.line += before.matches('\n').count();
         let predicate = "is the first to end in a carriage return, which bash keeps in a value";
         let hint = "save the file with LF line ends";
-        reader.warn("", "", Fault::ambiguous(predicate, hint))?;
+        reader.warn("", "", ambiguous(predicate, hint));
         reader.line = 1;
         text = text.replace("\r\n", "\n").replace('\r', "\n").into();
     }
     let mut rest = &*text;
     while !rest.is_empty() {
-        let next = statement(reader, rest)?;
+        let next = statement(reader, rest);
+        reader.check_limits()?;
         reader.line += rest[..rest.len() - next.len()].matches('\n').count();
         rest = next;
     }
@@ -55,19 +57,19 @@ struct Written<'a> {
 }
 
 /// Reads one statement and returns the text after it.
-fn statement<'a>(reader: &mut Reader<'_>, text: &'a str) -> Result<&'a str, InputError> {
+fn statement<'a>(reader: &mut Reader<'_>, text: &'a str) -> &'a str {
     let (line, after_line) = split_line(text);
     if is_blank_or_comment(line) {
-        reader.review_comment(line)?;
+        reader.review_comment(line);
         if line.trim_start_matches(BLANKS).starts_with(is_space) {
             let predicate = "starts with a kind of space that bash takes for a command";
-            reader.warn("", line, Fault::ambiguous(predicate, "remove that space"))?;
+            reader.warn("", line, ambiguous(predicate, "remove that space"));
         }
-        return Ok(after_line);
+        return after_line;
     }
     let Some((left, name, right)) = split_assignment(line) else {
         reader.stray_line("write NAME=value, and put a value that spans lines in single quotes");
-        return Ok(after_line);
+        return after_line;
     };
     let value = right.trim_start_matches(is_space);
     let gap = &right[..right.len() - value.len()];
@@ -75,48 +77,44 @@ fn statement<'a>(reader: &mut Reader<'_>, text: &'a str) -> Result<&'a str, Inpu
         let body = without_comment(right);
         let (gap, trailer) =
             if body.is_empty() { ("", right) } else { (gap, &value[body.len()..]) };
-        assign(reader, &Written { left, name, gap, quote: None, body, trailer })?;
-        return Ok(after_line);
+        assign(reader, &Written { left, name, gap, quote: None, body, trailer });
+        return after_line;
     };
 
     let inside = &text[line.len() - value.len() + 1..];
     let Some((body, after_quote)) = split_quoted(inside, quote) else {
         let hint = "close the quote after the value";
-        reader.refuse(name, Fault::syntax("opens a quote that is never closed", hint))?;
-        return Ok(after_line);
+        reader.refuse(name, malformed("opens a quote that is never closed", hint));
+        return after_line;
     };
     let (trailer, rest) = split_line(after_quote);
     if is_blank_or_comment(trailer) {
-        assign(reader, &Written { left, name, gap, quote: Some(quote), body, trailer })?;
-        return Ok(rest);
+        assign(reader, &Written { left, name, gap, quote: Some(quote), body, trailer });
+        return rest;
     }
     let fault = if Swallowed::find(trailer).is_some() {
         let hint = "start a new line after the quote";
-        Fault::syntax("has another assignment after its closing quote", hint)
+        malformed("has another assignment after its closing quote", hint)
     } else {
         let hint = "close the quote after the value, and use the other kind of quote inside it";
-        Fault::syntax("opens a quote that does not close at the end of a line", hint)
+        malformed("opens a quote that does not close at the end of a line", hint)
     };
-    reader.refuse(name, fault)?;
-    Ok(after_line)
+    reader.refuse(name, fault);
+    after_line
 }
 
-fn assign(reader: &mut Reader<'_>, written: &Written<'_>) -> Result<(), InputError> {
+fn assign(reader: &mut Reader<'_>, written: &Written<'_>) {
     let Written { name, body, quote, trailer, .. } = *written;
-    if body.contains('\0') {
-        let predicate = "has a zero byte, which no variable can hold";
-        return reader.refuse(name, Fault::syntax(predicate, "save the file as UTF-8 text"));
-    }
     let expansion = match quote {
         Some('\'') => Expansion { text: body.to_owned(), ..Expansion::default() },
         _ => Expansion::of(reader, body, quote),
     };
     if expansion.is_too_large || expansion.text.len() > MAX_VALUE_BYTES {
-        return reader
-            .refuse(name, Fault::new(&TOO_LARGE, "is past the size limit", TOO_LARGE.hint));
+        return reader.refuse(name, Diagnostic::new(&TOO_LARGE, [], "is past the size limit"));
     }
-    if expansion.is_unreadable {
-        return reader.assign(name, Value::Unreadable);
+    if !expansion.unknown.is_empty() {
+        reader.assign(name, expansion.unknown_value(body));
+        return;
     }
 
     let earlier =
@@ -125,31 +123,31 @@ fn assign(reader: &mut Reader<'_>, written: &Written<'_>) -> Result<(), InputErr
     if let Some(earlier) =
         earlier.filter(|it| it.value.text() != Some(&expansion.text) || body.contains('$'))
     {
-        let predicate = format!("replaces the value that line {} gives it", earlier.line);
-        reader.flag(name, Fault::new(&ENV_DUPLICATE, predicate, ENV_DUPLICATE.hint));
+        let predicate =
+            format!("replaces the value that line {} gives it", earlier.origin.place.line);
+        reader.flag(name, Diagnostic::new(&ENV_DUPLICATE, [], predicate));
     }
     let late = reader.defaulted.contains(name).then(|| {
         let predicate = "is set after a reference took its default: Bun uses this value there too";
-        Fault::ambiguous(predicate, "write the finished value in place of that reference")
+        ambiguous(predicate, "write the finished value in place of that reference")
     });
-    let assignment =
-        reader.review(name, body, &expansion.text, written.doubt(&expansion).or(late))?;
-    reader.review_comment(trailer)?;
-    reader.insert(name, Assignment { embeds_secret: expansion.embeds_secret, ..assignment })
+    let doubt = written.doubt(&expansion).or(late);
+    reader.assign_text(name, body, &expansion.text, doubt).embeds_secret = expansion.embeds_secret;
+    reader.review_comment(trailer);
 }
 
 impl Written<'_> {
     /// The first reason why bash or Bun may read another value than `expansion`.
-    fn doubt(&self, expansion: &Expansion) -> Option<Fault> {
-        let ambiguous = |predicate, hint| Some(Fault::ambiguous(predicate, hint));
+    fn doubt(&self, expansion: &Expansion) -> Option<Diagnostic> {
+        let doubt = |predicate, hint| Some(ambiguous(predicate, hint));
         let lead = self.left.strip_suffix(self.name).map(|lead| lead.trim_matches(BLANKS));
         if !matches!(lead, Some("" | "export")) || !self.gap.is_empty() {
             let predicate = "has a space around its name or its `=`, so bash runs it as a command";
-            return ambiguous(predicate, "write NAME=value, with no space");
+            return doubt(predicate, "write NAME=value, with no space");
         }
         if !portable::is_name(self.name) {
             let hint = "choose another name, of letters, digits and `_`";
-            return ambiguous("has a name that bash does not let a file set", hint);
+            return doubt("has a name that bash does not let a file set", hint);
         }
         let in_body = match self.quote {
             None => portable::unquoted(self.body, lead),
@@ -161,11 +159,11 @@ impl Written<'_> {
             return Some(fault.clone());
         }
         if let Some(predicate) = in_body.or(expansion.bad_spelling) {
-            return ambiguous(predicate, portable::advice(&expansion.text));
+            return doubt(predicate, portable::advice(&expansion.text));
         }
         if !portable::is_line_end(self.trailer) {
             let hint = "end the line after the value, or put a plain space before its comment";
-            return ambiguous("has text after its value that bash takes for part of it", hint);
+            return doubt("has text after its value that bash takes for part of it", hint);
         }
         None
     }
@@ -177,9 +175,9 @@ struct Expansion {
     text: String,
     embeds_secret: bool,
     is_too_large: bool,
-    /// Whether it refers to a line that is in error.
-    is_unreadable: bool,
-    bad_reference: Option<Fault>,
+    /// The values that it refers to, and that are in error or encrypted.
+    unknown: Vec<Value>,
+    bad_reference: Option<Diagnostic>,
     bad_spelling: Option<&'static str>,
 }
 
@@ -215,24 +213,35 @@ impl Expansion {
         this
     }
 
+    /// What the value `body` comes to, given that it refers to something unknown.
+    fn unknown_value(&self, body: &str) -> Value {
+        match self.unknown.iter().map(Value::identity).collect::<Option<Vec<_>>>() {
+            Some(parts) => {
+                Value::unseen("an encrypted value", Identity::of((body, &self.text, parts)))
+            }
+            None => Value::Unreadable,
+        }
+    }
+
     fn substitute(&mut self, reader: &mut Reader<'_>, name: &str, default: Option<&str>) {
         let own = reader.file.variables.get(name);
         let found =
             own.or_else(|| reader.earlier.iter().rev().find_map(|it| it.variables.get(name)));
         let value = found.and_then(|it| it.value.text());
-        self.is_unreadable |= found.is_some() && value.is_none();
-        self.embeds_secret |= found.is_some_and(|it| it.embeds_secret || names::is_secret(name));
+        self.unknown.extend(found.filter(|_| value.is_none()).map(|it| it.value.clone()));
+        self.embeds_secret |=
+            found.is_some_and(|it| it.origin.embeds_secret || names::is_secret(name));
 
         let fault = match (value, default) {
             (None, None) => {
                 let predicate = "refers with `$` to a name that no earlier line sets";
-                Some(Fault::new(&ENV_UNSET_REFERENCE, predicate, ENV_UNSET_REFERENCE.hint))
+                Some(Diagnostic::new(&ENV_UNSET_REFERENCE, [], predicate))
             }
-            (Some(_), _) if own.is_none() => Some(Fault::ambiguous(
+            (Some(_), _) if own.is_none() => Some(ambiguous(
                 "refers to an earlier file, which bash can see and Bun cannot",
                 "write the finished value",
             )),
-            (Some(""), Some(_)) => Some(Fault::ambiguous(
+            (Some(""), Some(_)) => Some(ambiguous(
                 "has a default for a name that is empty: bash uses it and Bun does not",
                 "remove the line that sets the name to nothing",
             )),

@@ -12,7 +12,7 @@ use opengeni_config::Diagnostic;
 use opengeni_config::input::{Map, Set, js};
 use opengeni_config::settings::Variable;
 
-pub(crate) use self::origin::{Origin, StoreKind, StoreName, WrittenIn};
+pub(crate) use self::origin::{Assignment, Origin, StoreKind, StoreName, WrittenIn};
 pub use self::pod::Role;
 pub(crate) use self::pod::{Located, Pod};
 pub(crate) use self::value::{Identity, Unseen, Value};
@@ -61,13 +61,8 @@ pub(crate) struct Lookup<'a> {
 
 impl Environment {
     /// Sets a variable, and says so if that hides another value of a setting.
-    pub(crate) fn set(
-        &mut self,
-        name: &str,
-        value: Value,
-        mut origin: Origin,
-        findings: &mut Findings,
-    ) {
+    pub(crate) fn set(&mut self, name: &str, assignment: Assignment, findings: &mut Findings) {
+        let Assignment { value, mut origin } = assignment;
         if let Some(Entry { value: old, origin: Some(earlier), .. }) = self.entries.get(name) {
             let is_lost = match old.text() {
                 Some(text) => !js::is_blank(text),
@@ -82,8 +77,7 @@ impl Environment {
                 // The chart gives its jobs a database login of their own in this way.
                 && self.role() != Role::Auxiliary
             {
-                let places =
-                    vec![origin.label("this value is used"), earlier.label("this one is not")];
+                let places = [origin.label("this value is used"), earlier.label("this one is not")];
                 findings.add(shadowing(name, earlier, &origin), places, self.workload());
             }
         }
@@ -96,7 +90,7 @@ impl Environment {
     }
 
     /// Sets a variable that any other source overrides.
-    pub(crate) fn set_fallback(&mut self, name: &str, value: Value, origin: Origin) {
+    pub(crate) fn set_fallback(&mut self, name: &str, Assignment { value, origin }: Assignment) {
         let entry = Entry { value, origin: Some(origin), overridden: 0 };
         self.entries.entry(name.into()).or_insert(entry);
     }
@@ -174,7 +168,7 @@ impl Environment {
     /// Adds a finding at the places of its variables.
     pub(crate) fn flag(&self, diagnostic: Diagnostic, findings: &mut Findings) {
         let place = |name: &String| Some(self.origin(name)?.label(name));
-        let places = diagnostic.variables().iter().filter_map(place).collect();
+        let places: Vec<_> = diagnostic.variables().iter().filter_map(place).collect();
         findings.add(diagnostic, places, self.workload());
     }
 

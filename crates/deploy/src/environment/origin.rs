@@ -6,8 +6,16 @@ use std::sync::Arc;
 use opengeni_config::input::text::quote;
 use opengeni_config::settings::{Kind, Variable};
 
+use super::value::Value;
 use crate::findings::Label;
 use crate::source::{EnvSyntax, Place};
+
+/// A value, and where it is written.
+#[derive(Clone)]
+pub(crate) struct Assignment {
+    pub(crate) value: Value,
+    pub(crate) origin: Origin,
+}
 
 #[derive(Clone)]
 pub(crate) struct Origin {
@@ -16,6 +24,8 @@ pub(crate) struct Origin {
     pub(crate) store: Option<StoreName>,
     /// Whether a reference or a misplaced line put a secret into it.
     pub(crate) embeds_secret: bool,
+    /// What is wrong with its line and how to fix it, if that would explain an error in its value.
+    pub(crate) cause: Option<Arc<str>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +49,22 @@ pub(crate) enum StoreKind {
     Secret,
 }
 
+impl StoreKind {
+    pub(crate) fn named(kind: &str) -> Option<Self> {
+        match kind {
+            "ConfigMap" => Some(Self::ConfigMap),
+            "Secret" => Some(Self::Secret),
+            _ => None,
+        }
+    }
+}
+
+impl StoreName {
+    pub(crate) fn new(kind: StoreKind, name: &str) -> Self {
+        Self { kind, name: name.into() }
+    }
+}
+
 impl fmt::Display for StoreName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.kind {
@@ -48,9 +74,16 @@ impl fmt::Display for StoreName {
     }
 }
 
+impl Assignment {
+    pub(crate) fn in_store(&self, store: &StoreName) -> Self {
+        let origin = Origin { store: Some(store.clone()), ..self.origin.clone() };
+        Self { value: self.value.clone(), origin }
+    }
+}
+
 impl Origin {
     pub(crate) fn new(place: Place, written_in: WrittenIn) -> Self {
-        Self { place, written_in, store: None, embeds_secret: false }
+        Self { place, written_in, store: None, embeds_secret: false, cause: None }
     }
 
     pub(crate) fn secret(&self) -> Option<&StoreName> {

@@ -30,10 +30,18 @@ pub(crate) struct Unseen {
 pub(crate) struct Identity(u64);
 
 impl Identity {
+    /// That of no content at all.
+    pub(crate) const NOTHING: Self = Self(0);
+
     pub(crate) fn of(ingredients: impl Hash) -> Self {
         let mut hasher = DefaultHasher::new();
         ingredients.hash(&mut hasher);
         Self(hasher.finish())
+    }
+
+    /// Covers those of the two that there are.
+    pub(crate) fn of_either(first: Option<Self>, second: Option<Self>) -> Option<Self> {
+        first.zip(second).map(Self::of).or(first).or(second)
     }
 }
 

@@ -3,6 +3,7 @@
 use opengeni_config::input::{Map, Set};
 use opengeni_config::settings::Variable;
 
+use super::namespaces::Namespaced;
 use super::objects::{Object, Objects};
 use super::references::Import;
 use super::stores::Stores;
@@ -10,24 +11,35 @@ use super::yaml::Yaml;
 use crate::environment::{Pod, Role, names};
 use crate::error::InputError;
 
+/// The kinds that Kubernetes itself runs pods for.
+const WORKLOAD_KINDS: [&str; 6] =
+    ["Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod"];
+
 /// A container, in the workload that runs it.
 pub(super) struct Container<'a> {
     /// With its namespace before it, if another workload has the same name.
     pub(super) workload: String,
-    pub(super) object: &'a Object,
-    pod: &'a Yaml,
+    pub(super) object: Object<'a>,
+    pub(super) pod: &'a Yaml,
     pub(super) spec: &'a Yaml,
-    position: Position,
+    is_init: bool,
+    /// Whether it is the one that its workload's name and labels describe.
+    is_main: bool,
+    evidence: Evidence,
     /// Nothing if it does not load the settings.
     pub(super) role: Option<Role>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Position {
-    /// The one that its pod's name and labels describe.
-    Main,
-    Sidecar,
-    Init,
+/// How much says that a container is OpenGeni's. Other charts have an API or a worker too.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Evidence {
+    Nothing,
+    /// Its image's address or a variable has OpenGeni's name, or it imports what cannot be seen.
+    Hint,
+    /// It imports settings.
+    Import,
+    /// It is given settings of its own, or runs OpenGeni's image and imports something.
+    Own,
 }
 
 /// What a name says that a container runs.
@@ -39,21 +51,22 @@ enum Program {
 }
 
 impl<'a> Container<'a> {
-    pub(super) fn all(objects: &'a Objects, stores: &Stores<'a>) -> Result<Vec<Self>, InputError> {
-        let mut containers = Vec::new();
-        for object in objects.iter().filter(|object| !is_owned(object, objects)) {
-            let count = containers.len();
-            for pod in object.root.descendants() {
-                containers.extend(Self::of(object, pod));
+    pub(super) fn all(objects: &Objects<'a>, stores: &Stores<'a>) -> Result<Vec<Self>, InputError> {
+        let (mut containers, mut workloads) = (Vec::new(), Namespaced::new());
+        for &object in objects.current.values() {
+            let pods = object.root.descendants();
+            let found: Vec<_> = pods.flat_map(|pod| Self::of(object, pod, stores)).collect();
+            let is_empty = found.is_empty() && WORKLOAD_KINDS.contains(&object.kind);
+            if is_empty || found.iter().any(|it| !it.spec.is_map()) {
+                let cause = "Kubernetes refuses a workload without a list of `containers`";
+                return Err(InputError::unreadable(object.place(object.root), cause));
             }
-            let kinds = ["Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod"];
-            let is_empty = containers.len() == count && kinds.contains(&object.kind.as_str());
-            if is_empty || containers[count..].iter().any(|it| !it.spec.is_map()) {
-                let cause =
-                    format!("Kubernetes refuses a {} without a list of `containers`", object.kind);
-                return Err(InputError::unreadable(object.place(&object.root), cause));
+            if !found.is_empty() {
+                workloads.namesakes(object.name).insert(object.namespace, ());
             }
+            containers.extend(found);
         }
+        containers.retain(|it| !is_copy(it.object, &workloads));
 
         let (mut shared, mut namesakes) = (Set::default(), Map::<_, usize>::default());
         for container in &containers {
@@ -63,157 +76,173 @@ impl<'a> Container<'a> {
             }
         }
         for container in &mut containers {
-            let namespace = container.object.namespace();
-            let imports_settings = container.imports().any(|Import { reference, .. }| {
-                let store = stores.get(&reference.store, namespace);
-                shared.contains(&reference.store)
-                    || container.has_our_image()
-                    || Variable::all().any(|setting| store.entries.contains_key(setting.name))
-            });
-            container.role = container.find_role(imports_settings);
+            if container.imports().any(|import| shared.contains(&import.reference.store)) {
+                container.evidence = container.evidence.max(Evidence::Import);
+            }
+            container.role = container.find_role();
             if namesakes[&container.workload] > 1 {
-                container.workload.insert_str(0, &format!("{}/", namespace.unwrap_or("default")));
+                let namespace = container.object.namespace.unwrap_or("default");
+                container.workload.insert_str(0, &format!("{namespace}/"));
             }
         }
         Ok(containers)
     }
 
     /// The main container has the workload's name, and each other one adds its own.
-    fn of(object: &'a Object, pod: &'a Yaml) -> Vec<Self> {
+    fn of(object: Object<'a>, pod: &'a Yaml, stores: &Stores<'a>) -> Vec<Self> {
         let mut containers = Vec::new();
-        for (key, position) in
-            [("containers", Position::Sidecar), ("initContainers", Position::Init)]
-        {
-            for spec in pod.at(&["spec", key]).items() {
-                let workload = format!("{}:{}", object.name(), spec.field("name"));
-                containers.push(Self { workload, object, pod, spec, position, role: None });
-            }
+        for key in ["containers", "initContainers"] {
+            containers.extend(pod.get("spec").get(key).items().iter().map(|spec| Self {
+                workload: format!("{}:{}", object.name, spec.field("name")),
+                object,
+                pod,
+                spec,
+                is_init: key == "initContainers",
+                is_main: false,
+                evidence: evidence(spec, object, stores),
+                role: None,
+            }));
         }
-        let lasting = containers.iter_mut().filter(|it| it.position != Position::Init);
-        let rank =
-            |it: &&mut Self| (!it.has_our_image(), it.program().is_none(), !it.may_be_ours());
-        if let Some(main) = lasting.min_by_key(rank) {
-            (main.workload, main.position) = (object.name().to_owned(), Position::Main);
+        let rank = |it: &&mut Self| (has_our_image(it.spec), it.program().is_some(), it.evidence);
+        let lasting = containers.iter_mut().filter(|it| !it.is_init);
+        if let Some(main) = lasting.rev().max_by_key(rank) {
+            (main.workload, main.is_main) = (object.name.to_owned(), true);
         }
         containers
     }
 
-    fn find_role(&self, imports_settings: bool) -> Option<Role> {
-        // A reference does not count: the chart's NATS takes its passwords from OpenGeni's Secret.
-        let writes_a_setting = |entry: &Yaml| {
-            Variable::named(entry.field("name")).is_some() && !entry.at(&["value"]).is_null()
-        };
-        let has_settings = imports_settings || self.env().any(writes_a_setting);
+    fn find_role(&self) -> Option<Role> {
         let program = self.program();
+        // A sidecar may import the settings only for the sake of a password among them.
+        let enough = if self.is_main { Evidence::Import } else { Evidence::Own };
         let role = match program {
-            Some(Program::Backend(role)) if self.may_be_ours() => role,
+            Some(Program::Backend(role)) => role,
             // Whatever it is called, it may run turns.
-            None if has_settings && (self.position == Position::Main || self.has_our_image()) => {
-                Role::Worker
-            }
-            _ => return None,
+            None if self.evidence >= enough => Role::Worker,
+            None | Some(Program::Frontend) => return None,
         };
-        let is_job = matches!(self.object.kind.as_str(), "Job" | "CronJob");
+        let is_job = matches!(self.object.kind, "Job" | "CronJob");
         // With a `restartPolicy`, an init container keeps running beside the others.
         let runs_once = (is_job && program != Some(Program::Backend(Role::Worker)))
-            || (self.position == Position::Init && self.spec.field("restartPolicy").is_empty());
-        if runs_once {
-            self.command_loads_settings().then_some(Role::Auxiliary)
-        } else {
-            Some(role)
-        }
-    }
-
-    /// Other charts have an API or a worker too. Temporal's sets its own variables one by one.
-    fn may_be_ours(&self) -> bool {
-        self.spec.field("image").contains("opengeni")
-            || !self.spec.at(&["envFrom"]).is_null()
-            || self.env().any(|entry| entry.field("name").starts_with(names::PREFIX))
+            || (self.is_init && self.spec.field("restartPolicy").is_empty());
+        if runs_once { self.runs_a_script().then_some(Role::Auxiliary) } else { Some(role) }
     }
 
     /// Of OpenGeni's scripts, only those that change the database's schema load no settings.
-    fn command_loads_settings(&self) -> bool {
-        let words = ["command", "args"].into_iter().flat_map(|key| self.spec.at(&[key]).items());
-        let command = words.filter_map(Yaml::text).collect::<Vec<_>>().join(" ");
+    fn runs_a_script(&self) -> bool {
         let loads_settings = |step: &str| {
-            step.contains("bun") && !step.contains("migrate") && !step.contains("provision-roles")
+            let is_file = [".ts", ".js", ".sh"].iter().any(|it| step.contains(it));
+            let is_ours = step.contains("bun") || (is_file && has_our_image(self.spec));
+            is_ours && !step.contains("migrate") && !step.contains("provision-roles")
         };
+        let command = self.command();
         command.is_empty() || command.split(['&', ';', '\n']).any(loads_settings)
     }
 
-    /// The image comes after the label and the name, because the jobs run the API's image.
+    fn command(&self) -> String {
+        let words = ["command", "args"].into_iter().flat_map(|key| self.spec.get(key).items());
+        words.filter_map(Yaml::text).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The image comes last, because one image can run all of the programs.
     fn program(&self) -> Option<Program> {
-        let is_main = self.position == Position::Main;
-        let label = self.label("app.kubernetes.io/component").text().filter(|_| is_main);
-        let image = self.spec.field("image").contains("opengeni").then(|| self.image_name());
-        let said = [label, Some(self.spec.field("name")), image].map(|name| program(name?));
-        if let [.., Some(Program::Frontend)] = said {
-            return Some(Program::Frontend);
+        if self.evidence == Evidence::Nothing {
+            return None;
         }
-        let backend_first = said.into_iter().flatten().min_by_key(|it| *it == Program::Frontend);
-        backend_first.or(program(self.object.name()).filter(|_| is_main))
-    }
-
-    /// The image without its registry, folders, tag and digest.
-    fn image_name(&self) -> &str {
-        let last = self.spec.field("image").rsplit('/').next().unwrap_or_default();
-        last.split([':', '@']).next().unwrap_or_default()
-    }
-
-    fn has_our_image(&self) -> bool {
-        self.image_name().contains("opengeni")
+        let command = self.command();
+        let label = self.label("app.kubernetes.io/component").text();
+        // A workload has its Helm release's name in its own, even if it is that release's NATS.
+        let is_fed = has_our_image(self.spec) || !self.spec.get("envFrom").is_null();
+        let names = [
+            command.rsplit_once("apps/").and_then(|(_, path)| path.split_whitespace().next()),
+            label.filter(|_| self.is_main),
+            self.spec.get("name").text(),
+            Some(self.object.name).filter(|_| self.is_main && (is_fed || label.is_none())),
+            self.spec.field("image").contains("opengeni").then(|| image_name(self.spec)),
+        ];
+        match names.map(|name| program(name?)) {
+            [.., Some(Program::Frontend)] => Some(Program::Frontend),
+            // A team may well label its API `web`.
+            said => said.into_iter().flatten().min_by_key(|it| *it == Program::Frontend),
+        }
     }
 
     fn label(&self, key: &str) -> &'a Yaml {
-        let own = self.pod.at(&["metadata", "labels", key]);
-        if own.is_null() { self.object.root.at(&["metadata", "labels", key]) } else { own }
+        let [own, outer] =
+            [self.pod, self.object.root].map(|it| it.get("metadata").get("labels").get(key));
+        if own.is_null() { outer } else { own }
     }
 
     /// The entries of its `envFrom` that are well formed.
     pub(super) fn imports(&self) -> impl Iterator<Item = Import<'a>> + use<'a> {
-        self.spec.at(&["envFrom"]).items().iter().filter_map(|entry| Import::read(entry).ok())
-    }
-
-    pub(super) fn env(&self) -> impl Iterator<Item = &'a Yaml> + use<'a> {
-        self.spec.at(&["env"]).items().iter()
-    }
-
-    pub(super) fn has_service_links(&self) -> bool {
-        self.pod.at(&["spec"]).field("enableServiceLinks") != "false"
+        self.spec.get("envFrom").items().iter().filter_map(|entry| Import::read(entry).ok())
     }
 
     pub(super) fn describe(&self) -> Pod {
-        let ports = self.spec.at(&["ports"]).items().iter();
+        let ports = self.spec.get("ports").items().iter();
         Pod {
             name: self.workload.clone(),
-            namespace: self.object.namespace().map(str::to_owned),
+            namespace: self.object.namespace.map(str::to_owned),
             role: self.role.unwrap_or(Role::Auxiliary),
             place: self.object.place(self.spec),
             ports: ports.filter_map(|port| port.field("containerPort").parse().ok()).collect(),
-            image: self.object.locate(self.spec.at(&["image"])),
+            image: self.object.locate(self.spec.get("image")),
             chart_version: self.object.locate(self.label("app.kubernetes.io/version")),
         }
     }
 }
 
+fn evidence<'a>(spec: &'a Yaml, object: Object<'a>, stores: &Stores<'a>) -> Evidence {
+    let of_import = |entry| {
+        let Ok(Import { reference, prefix }) = Import::read(entry) else { return Evidence::Hint };
+        let mut keys = Variable::all().filter_map(|setting| setting.name.strip_prefix(prefix));
+        match stores.named.get(&reference.store, object.namespace) {
+            _ if has_our_image(spec) => Evidence::Own,
+            Some(store) if keys.any(|key| store.entries.contains_key(key)) => Evidence::Import,
+            Some(store) if store.unlisted.is_none() && store.fault.is_none() => Evidence::Nothing,
+            _ => Evidence::Hint,
+        }
+    };
+    // A reference is only a hint: the chart's NATS takes its passwords from OpenGeni's Secret.
+    let of_variable = |entry: &Yaml| match entry.field("name") {
+        name if Variable::named(name).is_some() && !entry.get("value").is_null() => Evidence::Own,
+        name if name.starts_with(names::PREFIX) => Evidence::Hint,
+        _ => Evidence::Nothing,
+    };
+    let imports = spec.get("envFrom").items().iter().map(of_import);
+    let variables = spec.get("env").items().iter().map(of_variable);
+    let image = spec.field("image").contains("opengeni").then_some(Evidence::Hint);
+    imports.chain(variables).chain(image).max().unwrap_or(Evidence::Nothing)
+}
+
+/// The image without its registry, folders, tag and digest.
+fn image_name(spec: &Yaml) -> &str {
+    let last = spec.field("image").rsplit('/').next().unwrap_or_default();
+    last.split([':', '@']).next().unwrap_or_default()
+}
+
+fn has_our_image(spec: &Yaml) -> bool {
+    image_name(spec).contains("opengeni")
+}
+
 /// Whether it is only what a controller made of another workload in the manifests.
-fn is_owned(object: &Object, objects: &Objects) -> bool {
-    let has = |kind, name| objects.get(kind, object.namespace(), name).is_some();
-    object.root.at(&["metadata", "ownerReferences"]).items().iter().any(|owner| {
-        let (kind, name) = (owner.field("kind"), owner.field("name"));
+fn is_copy<'a>(object: Object<'a>, workloads: &Namespaced<'a, &'a str, ()>) -> bool {
+    let is_workload =
+        |name| name != object.name && workloads.get(&name, object.namespace).is_some();
+    object.owners().iter().any(|owner| {
+        let name = owner.field("name");
         // A Deployment's pods belong to a ReplicaSet, which has its name and a suffix.
-        let deployment = name.rsplit_once('-').filter(|_| kind == "ReplicaSet");
-        let is_made = matches!(object.kind.as_str(), "ReplicaSet" | "Pod" | "Job");
-        is_made && (has(kind, name) || deployment.is_some_and(|(it, _)| has("Deployment", it)))
+        let deployment = name.rsplit_once('-').filter(|_| owner.field("kind") == "ReplicaSet");
+        is_workload(name) || deployment.is_some_and(|(name, _)| is_workload(name))
     })
 }
 
 /// The last word that says anything decides, as the first ones may be a Helm release's name.
 fn program(name: &str) -> Option<Program> {
-    name.rsplit(['-', '_', '.']).find_map(|word| match word {
+    name.rsplit(['-', '_', '.', '/']).find_map(|word| match word {
         "api" => Some(Program::Backend(Role::Api)),
         "worker" | "workers" => Some(Program::Backend(Role::Worker)),
-        "outbox" | "materializer" | "migrate" | "migration" | "migrations" | "catalog" => {
+        "outbox" | "materializer" | "migrate" | "migration" | "migrations" | "import" => {
             Some(Program::Backend(Role::Auxiliary))
         }
         "web" | "relay" => Some(Program::Frontend),

@@ -29,9 +29,9 @@ pub(super) enum Definition<'a> {
 
 impl<'a> Reference<'a> {
     fn read(node: &'a Yaml, kind: StoreKind, keys: &[&str]) -> Option<Self> {
-        let name = node.at(&["name"]).text().filter(|it| !it.is_empty() && node.has_only(keys))?;
+        let name = node.get("name").non_empty().filter(|_| node.has_only(keys))?;
         let is_optional = node.field("optional") == "true";
-        Some(Self { store: StoreName { kind, name: name.into() }, is_optional, node })
+        Some(Self { store: StoreName::new(kind, name), is_optional, node })
     }
 }
 
@@ -52,7 +52,7 @@ impl<'a> Import<'a> {
 
 impl<'a> Definition<'a> {
     pub(super) fn read(entry: &'a Yaml) -> Result<Self, Expected> {
-        let (value, from) = (entry.at(&["value"]), entry.at(&["valueFrom"]));
+        let (value, from) = (entry.get("value"), entry.get("valueFrom"));
         let has_both = !from.is_null() && value.string() != Some("");
         if has_both || !entry.has_only(&["name", "value", "valueFrom"]) {
             return Err("must have either a `value` or a `valueFrom`, and no other key");
@@ -62,15 +62,14 @@ impl<'a> Definition<'a> {
             Some(("secretKeyRef", node)) => (StoreKind::Secret, node),
             Some(("configMapKeyRef", node)) => (StoreKind::ConfigMap, node),
             Some(("fieldRef" | "resourceFieldRef" | "fileKeyRef", _)) => {
-                return Ok(Self::Pod(from.identity()));
+                return Ok(Self::Pod(from.identity));
             }
             _ => {
                 return Err("must have one `secretKeyRef`, `configMapKeyRef`, `fieldRef` or \
                     `resourceFieldRef` in its `valueFrom`");
             }
         };
-        match (Reference::read(node, kind, &["name", "key", "optional"]), node.at(&["key"]).text())
-        {
+        match (Reference::read(node, kind, &["name", "key", "optional"]), node.get("key").text()) {
             (Some(reference), Some(key)) => Ok(Self::Key(reference, key)),
             _ => Err(
                 "must refer to its source by `name` and `key`, with at most `optional` beside them",

@@ -1,8 +1,6 @@
 //! Builds a container's environment as the kubelet does: each `envFrom` in turn, then each `env`,
 //! then what the Services add.
 
-use std::rc::Rc;
-
 use opengeni_config::Diagnostic;
 use opengeni_config::input::codes::{NOT_UTF8, TOO_LARGE};
 use opengeni_config::input::text::near_miss;
@@ -13,14 +11,15 @@ use opengeni_config::settings::codes::SWALLOWED_ASSIGNMENT;
 use super::containers::Container;
 use super::expansion::{Piece, pieces};
 use super::references::{Definition, Import, Reference};
-use super::services::Services;
+use super::services::{Links, SOME_ADDRESS};
 use super::store::{Store, Written};
 use super::stores::Stores;
 use super::yaml::Yaml;
 use crate::codes::*;
 use crate::env_file::EnvFile;
 use crate::environment::{
-    Environment, Identity, OpenSource, Origin, StoreName, Unseen, Value, WrittenIn, names,
+    Assignment, Environment, Identity, OpenSource, Origin, StoreName, Unseen, Value, WrittenIn,
+    names,
 };
 use crate::error::InputError;
 use crate::findings::Findings;
@@ -35,12 +34,12 @@ type Outcome = Result<(), InputError>;
 /// What the containers draw on.
 pub(super) struct Cluster<'a> {
     pub(super) stores: Stores<'a>,
-    services: Services<'a>,
-    files: &'a [EnvFile],
+    pub(super) links: Links<'a>,
+    pub(super) files: &'a [EnvFile],
     /// The Secrets whose content the env files are.
     pub(super) filled: Set<StoreName>,
     /// How many bytes references have stood for, over all workloads. Shared text is not counted.
-    spent: usize,
+    pub(super) spent: usize,
 }
 
 struct Resolver<'a, 'r> {
@@ -51,18 +50,17 @@ struct Resolver<'a, 'r> {
 }
 
 impl<'a> Cluster<'a> {
-    pub(super) fn new(stores: Stores<'a>, services: Services<'a>, files: &'a [EnvFile]) -> Self {
-        Self { stores, services, files, filled: Set::default(), spent: 0 }
-    }
-
     pub(super) fn resolve(
         &mut self,
-        container: &Container<'a>,
+        containers: &[Container<'a>],
         findings: &mut Findings,
-    ) -> Result<Environment, InputError> {
-        let mut environment = Environment::default();
-        environment.pod = Some(container.describe());
-        Resolver { cluster: self, container, environment, findings }.resolve()
+    ) -> Result<Vec<Environment>, InputError> {
+        let resolve = |container: &Container<'a>| {
+            let mut environment = Environment::default();
+            environment.pod = Some(container.describe());
+            Resolver { cluster: self, container, environment, findings }.resolve()
+        };
+        containers.iter().map(resolve).collect()
     }
 
     fn files_for(&self, store: &StoreName) -> &'a [EnvFile] {
@@ -86,12 +84,18 @@ impl<'a> Resolver<'a, '_> {
         for entry in entries {
             self.define(entry)?;
         }
-        if self.container.has_service_links() {
-            for (name, link) in self.cluster.services.settings(object.namespace()) {
-                self.environment.set_fallback(name, link.example(), link.origin.clone());
+        // The other links matter only to a `$(NAME)`.
+        for setting in Variable::all() {
+            if let Some(link) = self.link(setting.name).cloned() {
+                self.environment.set_fallback(setting.name, link);
             }
         }
         Ok(self.environment)
+    }
+
+    fn link(&self, name: &str) -> Option<&Assignment> {
+        let link = self.cluster.links.get(&name.to_owned(), self.container.object.namespace);
+        link.filter(|_| self.container.pod.get("spec").field("enableServiceLinks") != "false")
     }
 
     /// The container's list under `key`.
@@ -101,15 +105,15 @@ impl<'a> Resolver<'a, '_> {
         if let Some((_, node)) = spec.entries().find(|(typed, _)| is_misspelt(*typed)) {
             self.refuse_source(object.place(node), format!("a container's `{key}` is misspelt"));
         }
-        let list = spec.at(&[key]);
+        let list = spec.get(key);
         if !list.is_list() && !list.is_null() {
             self.refuse_source(object.place(list), format!("`{key}` must be a list"));
         }
         list.items()
     }
 
-    fn store(&mut self, name: &StoreName) -> Rc<Store<'a>> {
-        let store = self.cluster.stores.get(name, self.container.object.namespace());
+    fn store(&mut self, name: &StoreName) -> Store<'a> {
+        let store = self.cluster.stores.get(name, self.container.object.namespace);
         if let Some((place, predicate)) = &store.fault {
             self.refuse_source(place.clone(), format!("{name} {predicate}"));
         }
@@ -121,14 +125,15 @@ impl<'a> Resolver<'a, '_> {
         let (store, files) = (self.store(name), self.cluster.files_for(name));
         for file in files {
             self.environment.referenced.extend(file.referenced.iter().cloned());
-            let unlisted = file.entries().filter(|(key, ..)| !store.entries.contains_key(key));
-            for (key, value, origin) in unlisted {
-                let variable = format!("{prefix}{key}");
-                if store.unlisted.is_some() {
-                    self.set(&variable, value, Origin { store: Some(name.clone()), ..origin })?;
-                } else if store.is_missing && Variable::named(&variable).is_some() {
+            for (key, assignment) in &file.variables {
+                let (variable, is_listed) =
+                    (format!("{prefix}{key}"), store.entries.contains_key(&**key));
+                if !is_listed && store.unlisted.is_some() {
+                    self.set(&variable, assignment.in_store(name))?;
+                } else if !is_listed && store.is_missing && Variable::named(&variable).is_some() {
                     let predicate = format!("is not among the keys that {name} is given");
-                    self.flag(Diagnostic::new(&UNUSED_ENV_FILE, [key], predicate), origin.place);
+                    let warning = Diagnostic::new(&UNUSED_ENV_FILE, [&**key], predicate);
+                    self.flag(warning, assignment.origin.place.clone());
                 }
                 self.spend(1)?;
             }
@@ -136,23 +141,22 @@ impl<'a> Resolver<'a, '_> {
         if let Some(identity) = store.unlisted.filter(|_| files.is_empty()) {
             let object = self.container.object;
             let predicate = format!("{name} is not in the manifest, so what it sets is unknown");
-            let hint = self.cluster.stores.suggest(name, object.namespace());
-            let note = Diagnostic::new(&UNKNOWN_VALUE, [], predicate);
-            self.flag(
-                note.with_hint(hint.unwrap_or(UNKNOWN_VALUE.hint.into())),
-                object.place(reference.node),
-            );
+            let mut note = Diagnostic::new(&UNKNOWN_VALUE, [], predicate);
+            if let Some(hint) = self.cluster.stores.suggest(name, object.namespace) {
+                note = note.with_hint(hint);
+            }
+            self.flag(note, object.place(reference.node));
             let (name, prefix) = (name.to_string(), (*prefix).to_owned());
             self.environment.open_sources.push(OpenSource { name, prefix, identity });
         }
-        for (key, written) in &store.entries {
+        for (key, written) in &*store.entries {
             self.take(&format!("{prefix}{key}"), name, key, written.clone())?;
         }
         Ok(())
     }
 
     fn define(&mut self, entry: &'a Yaml) -> Outcome {
-        let (object, name) = (self.container.object, entry.at(&["name"]));
+        let (object, name) = (self.container.object, entry.get("name"));
         let Some(variable) = name.text() else {
             self.refuse_source(object.place(entry), "an `env` entry must have a `name`".into());
             return Ok(());
@@ -162,18 +166,20 @@ impl<'a> Resolver<'a, '_> {
             Ok(Definition::Value(node)) if node.is_null() => {
                 Written::new(Value::of(""), object.place(name))
             }
-            Ok(Definition::Value(node)) => {
-                return self.expand(variable, Written::read(object, node));
-            }
+            Ok(Definition::Value(node)) => Written::read(object, node),
             Ok(Definition::Pod(identity)) => {
                 Written::new(Value::unseen("the running pod", identity), object.place(name))
             }
-            Err(expected) => Written::refused(
-                Diagnostic::new(&INVALID_MANIFEST, [], expected),
-                object.place(entry),
-            ),
+            Err(expected) => {
+                let error = Diagnostic::new(&INVALID_MANIFEST, [], expected);
+                Written::refused(error, object.place(entry))
+            }
         };
-        self.write(variable, written, None)
+        let Assignment { mut value, mut origin } = self.review(variable, written);
+        if let Some(text) = value.text() {
+            value = self.expand(variable, text, &mut origin)?;
+        }
+        self.set(variable, Assignment { value, origin })
     }
 
     fn look_up(&mut self, variable: &str, reference: &Reference<'_>, key: &str) -> Outcome {
@@ -182,13 +188,11 @@ impl<'a> Resolver<'a, '_> {
         let written = match (store.entries.get(key), store.unlisted) {
             (Some(written), _) => written.clone(),
             (None, Some(unlisted)) => {
-                let mut identity = Identity::of((unlisted, key));
                 // Without the key, the earlier value stays.
-                if reference.is_optional
-                    && let Some(earlier) = self.environment.identity_of(variable)
-                {
-                    identity = Identity::of((identity, earlier));
-                }
+                let earlier =
+                    self.environment.identity_of(variable).filter(|_| reference.is_optional);
+                let own = Identity::of((unlisted, key));
+                let identity = earlier.map_or(own, |earlier| Identity::of((own, earlier)));
                 Written::new(Value::unseen(name, identity), place)
             }
             (None, None) if reference.is_optional => return Ok(()),
@@ -203,21 +207,21 @@ impl<'a> Resolver<'a, '_> {
     /// Sets `variable` from a key of a store. The env files answer for a value that is not shown.
     fn take(&mut self, variable: &str, store: &StoreName, key: &str, written: Written) -> Outcome {
         let files = self.cluster.files_for(store);
-        let answer = |name| files.iter().rev().find_map(|file| file.get(name));
-        match answer(key).or_else(|| answer(variable)) {
-            Some((value, origin)) if written.value.as_unseen().is_some() => {
-                self.set(variable, value, Origin { store: Some(store.clone()), ..origin })
-            }
-            _ => self.write(variable, written, Some(store)),
-        }
+        let answer = |name| files.iter().rev().find_map(|file| file.variables.get(name));
+        let assignment = match answer(key).or_else(|| answer(variable)) {
+            Some(answer) if written.value.as_unseen().is_some() => answer.in_store(store),
+            _ => self.review(variable, written).in_store(store),
+        };
+        self.set(variable, assignment)
     }
 
-    /// Sets `variable` to a text of `env`, with each `$(NAME)` replaced.
-    fn expand(&mut self, variable: &str, written: Written) -> Outcome {
-        let Some(unexpanded) = written.value.text() else {
-            return self.write(variable, written, None);
-        };
-        let mut origin = self.review(variable, &written);
+    /// A text of `env`, with each `$(NAME)` replaced.
+    fn expand(
+        &mut self,
+        variable: &str,
+        unexpanded: &str,
+        origin: &mut Origin,
+    ) -> Result<Value, InputError> {
         let (mut text, mut unseen_source) = (String::new(), None);
         for piece in pieces(unexpanded) {
             let name = match piece {
@@ -238,7 +242,7 @@ impl<'a> Resolver<'a, '_> {
                     unseen_source.get_or_insert_with(|| unseen.source.clone());
                     text.push_str(&unseen.identity.to_string());
                 }
-                Some(Value::Unreadable) => return self.set(variable, Value::Unreadable, origin),
+                Some(Value::Unreadable) => return Ok(Value::Unreadable),
                 None => {
                     text.extend(["$(", name, ")"]);
                     if names::suits_kubernetes(name) {
@@ -251,32 +255,32 @@ impl<'a> Resolver<'a, '_> {
             self.environment.referenced.insert(name.into());
             self.spend(text.len() - length)?;
             if text.len() > MAX_VALUE_BYTES {
-                let error = Diagnostic::new(&TOO_LARGE, [], "expands to more than 16 MiB");
-                return self.write(variable, Written::refused(error, origin.place), None);
+                let error = Diagnostic::new(&TOO_LARGE, [variable], "expands to more than 16 MiB");
+                self.flag(error, origin.place.clone());
+                return Ok(Value::Unreadable);
             }
         }
-        let value = match unseen_source {
-            Some(source) => {
-                let identity = Identity::of(&text);
-                Value::Unseen(Unseen { source, identity, template: Some(text) }.into())
-            }
-            None => Value::of(&text),
-        };
-        self.set(variable, value, origin)
+        let Some(source) = unseen_source else { return Ok(Value::of(&text)) };
+        let identity = Identity::of(&text);
+        Ok(Value::Unseen(Unseen { source, identity, template: Some(text) }.into()))
     }
 
     /// What `$(name)` stands for at this point.
     fn referent(&self, name: &str) -> Option<Value> {
         let own = self.environment.value(name).cloned();
-        let link = self.cluster.services.link(name, self.container.object.namespace());
-        let link = link.filter(|_| self.container.has_service_links());
-        if let (None, Some(link)) = (&own, link) {
-            return Some(link.value());
+        if let (None, Some(Assignment { value, .. })) = (&own, self.link(name)) {
+            let is_known = value.text().is_some_and(|text| !text.contains(SOME_ADDRESS));
+            let identity = Identity::of((name, value.identity()));
+            return Some(if is_known {
+                value.clone()
+            } else {
+                Value::unseen("a Service", identity)
+            });
         }
         // The API server's Service is linked into every pod.
-        if own.is_none()
-            && (name.starts_with("KUBERNETES_SERVICE_") || name.starts_with("KUBERNETES_PORT"))
-        {
+        let is_built_in =
+            name.starts_with("KUBERNETES_SERVICE_") || name.starts_with("KUBERNETES_PORT");
+        if own.is_none() && is_built_in {
             return Some(Value::unseen("the cluster", Identity::of(name)));
         }
         match self.environment.open_sources_for(name).last() {
@@ -287,27 +291,22 @@ impl<'a> Resolver<'a, '_> {
         }
     }
 
-    fn write(&mut self, variable: &str, written: Written, store: Option<&StoreName>) -> Outcome {
-        let origin = Origin { store: store.cloned(), ..self.review(variable, &written) };
-        self.set(variable, written.value, origin)
-    }
-
     /// Reports what is wrong with a value.
-    fn review(&mut self, variable: &str, Written { place, fault, .. }: &Written) -> Origin {
-        let mut origin = Origin::new(place.clone(), WrittenIn::Manifest);
+    fn review(&mut self, variable: &str, Written { value, place, fault }: Written) -> Assignment {
+        let mut origin = Origin::new(place, WrittenIn::Manifest);
         if let Some(fault) = fault {
             origin.embeds_secret = fault.code() == &SWALLOWED_ASSIGNMENT;
             // A store may also hold a script or a binary file.
             let may_be_meant = [&NOT_UTF8, &UNRESOLVED_REFERENCE].contains(&fault.code());
             if !may_be_meant || Variable::named(variable).is_some() {
-                self.flag(fault.clone().about(variable), place.clone());
+                self.flag(fault.about(variable), origin.place.clone());
             }
         }
-        origin
+        Assignment { value, origin }
     }
 
-    fn set(&mut self, variable: &str, value: Value, origin: Origin) -> Outcome {
-        self.environment.set(variable, value, origin, self.findings);
+    fn set(&mut self, variable: &str, assignment: Assignment) -> Outcome {
+        self.environment.set(variable, assignment, self.findings);
         self.spend(ENTRY_BYTES + variable.len())
     }
 

@@ -1,5 +1,7 @@
 //! What the manifests show of one ConfigMap or Secret.
 
+use std::rc::Rc;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use opengeni_config::Diagnostic;
@@ -15,9 +17,10 @@ use crate::codes::{BROKEN_REFERENCE, INVALID_MANIFEST, UNRESOLVED_REFERENCE};
 use crate::environment::{Identity, StoreKind, StoreName, Value, names};
 use crate::source::Place;
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(super) struct Store<'a> {
-    pub(super) entries: Map<&'a str, Written>,
+    pub(super) name: StoreName,
+    pub(super) entries: Rc<Map<&'a str, Written>>,
     /// How its other keys are produced, if it may have any.
     pub(super) unlisted: Option<Identity>,
     /// Whether the manifests leave any of its values to be produced elsewhere.
@@ -37,56 +40,68 @@ pub(super) struct Written {
 
 impl<'a> Store<'a> {
     /// One of which the manifests say nothing.
-    pub(super) fn missing(name: &StoreName) -> Self {
-        Self { unlisted: Some(Identity::of(name)), is_missing: true, ..Self::default() }
+    pub(super) fn missing(name: StoreName) -> Self {
+        let unlisted = Some(Identity::of(&name));
+        Self { name, entries: Rc::default(), unlisted, is_missing: true, fault: None }
     }
 
-    pub(super) fn read(object: &'a Object, name: &StoreName) -> Self {
-        let (fields, misplaced): (&[_], _) = match name.kind {
+    pub(super) fn read(object: Object<'a>, kind: StoreKind) -> Self {
+        let name = StoreName::new(kind, object.name);
+        let mut store = Self { unlisted: None, is_missing: false, ..Self::missing(name) };
+        let (fields, misplaced): (&[_], _) = match kind {
             StoreKind::Secret => {
                 (&["data", "stringData"], "must have its values under `data` or `stringData`")
             }
             StoreKind::ConfigMap => (&["data"], "must have its values under `data`"),
         };
-        let mut store = Self::default();
         for (field, node) in object.root.entries() {
             let is_stray =
                 !fields.contains(&field) && near_miss(field, ["data", "stringData"]).is_some();
             if is_stray || (fields.contains(&field) && !node.is_map() && !node.is_null()) {
                 store.fault = Some((object.place(node), misplaced));
+            } else if field == "kind" && StoreKind::named(object.kind).is_none() {
+                store.fault = Some((object.place(node), "has a misspelt `kind`"));
             }
         }
         for &field in fields {
-            let is_base64 = name.kind == StoreKind::Secret && field == "data";
-            for (key, node) in object.root.at(&[field]).entries() {
+            for (key, node) in object.root.get(field).entries() {
                 let mut written = Written::read(object, node);
-                if let Some(encrypted) = node.text().and_then(Value::encrypted) {
-                    (written.value, store.is_missing) = (encrypted, true);
-                } else if is_base64 {
-                    written.decode(name);
+                if kind == StoreKind::Secret && field == "data" {
+                    written.decode(&store.name);
                 }
-                if written.value.text().is_some_and(names::has_pod_reference) {
-                    let predicate =
-                        format!("has a $(…) in {name}, where Kubernetes expands nothing");
-                    let hint =
-                        "write the finished value, or move the variable to the container's `env`";
-                    let warning = Diagnostic::new(&UNRESOLVED_REFERENCE, [], predicate);
-                    written.fault.get_or_insert(warning.with_hint(hint));
-                }
-                store.entries.insert(key, written);
+                store.insert(key, written);
             }
         }
         store
     }
 
-    /// Adds what another object puts into the same Secret.
-    pub(super) fn merge(&mut self, other: Self) {
-        self.entries.extend(other.entries);
+    pub(super) fn insert(&mut self, key: &'a str, mut written: Written) {
+        if written.value.text().is_some_and(names::has_pod_reference) {
+            let predicate =
+                format!("has a $(…) in {}, where Kubernetes expands nothing", self.name);
+            let hint = "write the finished value, or move the variable to the container's `env`";
+            let warning = Diagnostic::new(&UNRESOLVED_REFERENCE, [], predicate);
+            written.fault.get_or_insert(warning.with_hint(hint));
+        }
+        self.is_missing |= written.value.as_unseen().is_some();
+        Rc::make_mut(&mut self.entries).insert(key, written);
+    }
+
+    /// Adds what another object puts into the same store. Of a key that both have, either may win.
+    pub(super) fn merge(mut self, other: &Self) -> Self {
+        let entries = Rc::make_mut(&mut self.entries);
+        for (&key, written) in &*other.entries {
+            let mut written = written.clone();
+            if let Some(earlier) = entries.get(key) {
+                let both = Identity::of([earlier, &written].map(|it| it.value.identity()));
+                written.value = Value::unseen("either of two objects", both);
+            }
+            entries.insert(key, written);
+        }
         self.is_missing |= other.is_missing;
-        self.unlisted = match (self.unlisted, other.unlisted) {
-            (Some(first), Some(second)) => Some(Identity::of([first, second])),
-            (first, second) => first.or(second),
-        };
+        self.unlisted = Identity::of_either(self.unlisted, other.unlisted);
+        self.fault = self.fault.or(other.fault.clone());
+        self
     }
 }
 
@@ -99,14 +114,15 @@ impl Written {
         Self { value: Value::Unreadable, place, fault: Some(fault) }
     }
 
-    pub(super) fn read(object: &Object, node: &Yaml) -> Self {
+    pub(super) fn read(object: Object<'_>, node: &Yaml) -> Self {
         let place = object.place(node);
         let Some(text) = node.string() else {
             let error = Diagnostic::new(&INVALID_MANIFEST, [], "is not a YAML string");
             let hint = "put the value in quotes, as Helm's `quote` does";
             return Self::refused(error.with_hint(hint), place);
         };
-        Self { value: Value::of(text), place, fault: swallowed_entry(text) }
+        let value = Value::encrypted(text).unwrap_or_else(|| Value::of(text));
+        Self { value, place, fault: swallowed_entry(text) }
     }
 
     fn decode(&mut self, store: &StoreName) {

@@ -1,11 +1,8 @@
 //! Finds the ConfigMap or Secret that a pod means by a name.
 
-use std::rc::Rc;
+use opengeni_config::input::text::near_miss;
 
-use opengeni_config::input::Map;
-use opengeni_config::input::text::{near_miss, quote};
-
-use super::namespaces::ByNamespace;
+use super::namespaces::Namespaced;
 use super::objects::Objects;
 use super::producers;
 use super::store::Store;
@@ -14,52 +11,66 @@ use crate::environment::{StoreKind, StoreName};
 /// Past this, looking for a name that was meant would cost more than it is worth.
 const MAX_SUGGESTED_FROM: usize = 100;
 
-pub(super) struct Stores<'a>(Map<StoreName, ByNamespace<'a, Rc<Store<'a>>>>);
+pub(super) struct Stores<'a> {
+    pub(super) named: Namespaced<'a, StoreName, Store<'a>>,
+    /// The keys of the objects whose name SOPS encrypted. Any missing store may be one of those.
+    nameless: Store<'a>,
+}
 
 impl<'a> Stores<'a> {
-    pub(super) fn of(objects: &'a Objects) -> Self {
-        let mut stores = Map::<_, ByNamespace<'_, _>>::default();
-        for object in objects.iter() {
-            // Without this, a store whose kind is misspelt would pass for one that is kept elsewhere.
-            let Some(meant) = near_miss(&object.kind, ["ConfigMap", "Secret"]) else { continue };
-            let kind = if meant == "Secret" { StoreKind::Secret } else { StoreKind::ConfigMap };
-            let name = StoreName { kind, name: object.name().into() };
-            let mut store = Store::read(object, &name);
-            if object.kind != meant {
-                let place = object.place(object.root.at(&["kind"]));
-                store.fault = Some((place, "has a misspelt `kind`"));
-            }
-            stores.entry(name).or_default().insert(object.namespace(), Rc::new(store));
-        }
-        for object in objects.iter() {
-            for (name, produced) in producers::read(object, objects) {
-                let namesakes = stores.entry(name).or_default();
-                match namesakes.get_mut(object.namespace()) {
-                    Some(store) => Rc::make_mut(store).merge(produced),
-                    None => namesakes.insert(object.namespace(), Rc::new(produced)),
+    pub(super) fn of(objects: &Objects<'a>) -> Self {
+        let mut named = Namespaced::new();
+        for &object in objects.current.values() {
+            for mut store in producers::read(object, objects) {
+                let namesakes = named.namesakes(store.name.clone());
+                if let Some(earlier) = namesakes.swap_remove(&object.namespace) {
+                    store = Store::merge(earlier, &store);
                 }
+                namesakes.insert(object.namespace, store);
             }
         }
-        Self(stores)
+
+        let mut nameless = Store::missing(StoreName::new(StoreKind::Secret, ""));
+        for &object in objects.current.values() {
+            if object.is_encrypted() {
+                nameless = nameless.merge(&Store::read(object, StoreKind::Secret));
+            }
+            // Without this, a store whose kind is misspelt would pass for one that is kept elsewhere.
+            let meant = near_miss(object.kind, ["ConfigMap", "Secret"]);
+            let Some(kind) = meant.and_then(StoreKind::named) else { continue };
+            let mut store = Store::read(object, kind);
+            let namesakes = named.namesakes(store.name.clone());
+            // One that has an owner is from a cluster, and so is what its producer has made.
+            if let Some(produced) = namesakes.get(&object.namespace)
+                && object.owners().is_empty()
+            {
+                let keeps_other_keys = produced.unlisted.is_some();
+                store = if keeps_other_keys { store.merge(produced) } else { produced.clone() };
+            }
+            namesakes.insert(object.namespace, store);
+        }
+        Self { named, nameless }
     }
 
-    pub(super) fn get(&self, name: &StoreName, namespace: Option<&'a str>) -> Rc<Store<'a>> {
-        let found = self.0.get(name).and_then(|stores| stores.seen_from(namespace));
-        found.map_or_else(|| Rc::new(Store::missing(name)), Rc::clone)
+    pub(super) fn get(&self, name: &StoreName, namespace: Option<&'a str>) -> Store<'a> {
+        match self.named.get(name, namespace) {
+            Some(store) => store.clone(),
+            None => {
+                Store { entries: self.nameless.entries.clone(), ..Store::missing(name.clone()) }
+            }
+        }
     }
 
     /// What may have been meant by a name that a pod cannot see.
     pub(super) fn suggest(&self, name: &StoreName, namespace: Option<&'a str>) -> Option<String> {
-        if let Some(stores) = self.0.get(name) {
-            let hint = "the manifest has one of that name in another namespace";
-            return stores.seen_from(namespace).is_none().then(|| hint.to_owned());
+        if self.named.get(name, namespace).is_some() {
+            return None;
         }
-        let others = self.0.keys().take(MAX_SUGGESTED_FROM);
-        if let Some(other_kind) = others.clone().find(|it| it.name == name.name) {
-            return Some(format!("did you mean {other_kind}?"));
+        if self.named.get(name, None).is_some() {
+            return Some("the manifest has one of that name in another namespace".to_owned());
         }
-        let meant =
-            near_miss(&name.name, others.filter(|it| it.kind == name.kind).map(|it| &*it.name))?;
-        Some(format!("did you mean {}?", quote(meant)))
+        let mut others = self.named.names().take(MAX_SUGGESTED_FROM);
+        let meant = near_miss(&name.name, others.clone().map(|it| &*it.name))?;
+        others.find(|it| *it.name == *meant).map(|it| format!("did you mean {it}?"))
     }
 }

@@ -20,6 +20,8 @@ const PAST_LIMITS: &str = "it is past the limits on YAML nodes, depth or aliases
 #[derive(Clone)]
 pub(super) struct Yaml {
     pub(super) line: usize,
+    /// It covers the content, and neither the layout nor the order of keys.
+    pub(super) identity: Identity,
     content: Content,
     /// How many levels are inside it, with those of its aliases.
     depth: usize,
@@ -35,11 +37,21 @@ enum Content {
     Map(Rc<Map<Rc<str>, Yaml>>),
 }
 
-/// What a path that leads nowhere gives.
-const NULL: &Yaml = &Yaml { line: 0, content: Content::Null, depth: 0 };
+/// What a missing key gives.
+const NULL: &Yaml =
+    &Yaml { line: 0, identity: Identity::NOTHING, content: Content::Null, depth: 0 };
 
-/// The documents of a file. `nodes` counts those of all files.
-pub(super) fn documents(source: &Source, nodes: &mut usize) -> Result<Vec<Yaml>, InputError> {
+/// The documents that are not empty, each with its file.
+pub(super) fn documents<'a>(sources: &[&'a Source]) -> Result<Vec<(&'a Source, Yaml)>, InputError> {
+    let (mut all, mut nodes) = (Vec::new(), 0);
+    for &source in sources {
+        let documents = parse(source, &mut nodes)?.into_iter();
+        all.extend(documents.filter(|it| !it.is_null()).map(|it| (source, it)));
+    }
+    Ok(all)
+}
+
+fn parse(source: &Source, nodes: &mut usize) -> Result<Vec<Yaml>, InputError> {
     let text = source.without_mark();
     let events = Parser::new_from_str(text);
     let mut reader = Reader { events, anchors: Map::default(), nodes, line: 1 };
@@ -69,7 +81,7 @@ struct Reader<'a> {
 }
 
 struct Anchor {
-    content: Content,
+    node: Yaml,
     nodes: usize,
 }
 
@@ -98,32 +110,30 @@ impl<'a> Reader<'a> {
     fn node(&mut self) -> Result<Option<Yaml>, String> {
         let event = self.next()?;
         let (line, nodes_before) = (self.line, *self.nodes);
-        let content = match &event {
+        let node = match &event {
             Event::Scalar { value, style, tag, .. } => {
                 *self.nodes += value.len() / BYTES_PER_NODE;
-                scalar(value, *style, tag.as_deref())?
+                Yaml::new(line, scalar(value, *style, tag.as_deref())?)
             }
             Event::Alias { anchor_id, .. } => {
                 let anchor = self.anchors.get(anchor_id).ok_or("an alias is inside its anchor")?;
                 *self.nodes += anchor.nodes;
-                anchor.content.clone()
+                Yaml { line, ..anchor.node.clone() }
             }
             Event::SequenceStart { .. } => {
                 let items = std::iter::from_fn(|| self.node().transpose());
-                Content::List(items.collect::<Result<_, _>>()?)
+                Yaml::new(line, Content::List(items.collect::<Result<_, _>>()?))
             }
-            Event::MappingStart { .. } => Content::Map(self.map()?.into()),
+            Event::MappingStart { .. } => Yaml::new(line, Content::Map(self.map()?.into())),
             _ => return Ok(None),
         };
-        let mut node = Yaml { line, content, depth: 0 };
-        node.depth = node.children().map(|child| child.depth + 1).max().unwrap_or(0);
         *self.nodes += 1;
         if *self.nodes > MAX_NODES || node.depth > MAX_DEPTH {
             return Err(PAST_LIMITS.into());
         }
         if let Some(id) = event.anchor_id() {
             let nodes = *self.nodes - nodes_before;
-            self.anchors.insert(id, Anchor { content: node.content.clone(), nodes });
+            self.anchors.insert(id, Anchor { node: node.clone(), nodes });
         }
         Ok(Some(node))
     }
@@ -156,6 +166,9 @@ fn syntax_fault(error: &ScanError) -> String {
         ErrorKind::RecursionLimitExceeded => PAST_LIMITS.into(),
         ErrorKind::UnknownAnchor => {
             "an alias names no anchor; quote a value that starts with `*`".into()
+        }
+        ErrorKind::ExpectedDocumentStart => {
+            "a second object has no `---` before it; put several JSON objects in a `List`".into()
         }
         _ => format!("it is not valid YAML: {}", error.info()),
     }
@@ -197,13 +210,21 @@ fn is_number(text: &str) -> bool {
 }
 
 impl Yaml {
-    /// The value down a path of keys, or null.
-    pub(super) fn at(&self, path: &[&str]) -> &Self {
-        match (path, &self.content) {
-            ([], _) => self,
-            ([key, rest @ ..], Content::Map(map)) => map.get(*key).map_or(NULL, |it| it.at(rest)),
-            _ => NULL,
+    fn new(line: usize, content: Content) -> Self {
+        let mut node = Self { line, content, ..*NULL };
+        node.depth = node.children().map(|child| child.depth + 1).max().unwrap_or(0);
+        if !node.is_null() {
+            let items: Vec<_> = node.items().iter().map(|it| it.identity).collect();
+            let entries: BTreeMap<_, _> =
+                node.entries().map(|(key, it)| (key, it.identity)).collect();
+            node.identity = Identity::of((node.text(), items, entries));
         }
+        node
+    }
+
+    /// The value under `key`, or null.
+    pub(super) fn get(&self, key: &str) -> &Self {
+        if let Content::Map(map) = &self.content { map.get(key).unwrap_or(NULL) } else { NULL }
     }
 
     pub(super) fn entries(&self) -> impl Iterator<Item = (&str, &Self)> {
@@ -224,6 +245,10 @@ impl Yaml {
         }
     }
 
+    pub(super) fn non_empty(&self) -> Option<&str> {
+        self.text().filter(|text| !text.is_empty())
+    }
+
     /// The text of a field that Kubernetes wants a string in, where null is an empty one.
     pub(super) fn string(&self) -> Option<&str> {
         match &self.content {
@@ -235,7 +260,7 @@ impl Yaml {
 
     /// The text under `key`, which is empty if there is none.
     pub(super) fn field(&self, key: &str) -> &str {
-        self.at(&[key]).text().unwrap_or_default()
+        self.get(key).text().unwrap_or_default()
     }
 
     pub(super) fn is_null(&self) -> bool {
@@ -266,13 +291,5 @@ impl Yaml {
             pending.extend(node.children());
             Some(node)
         })
-    }
-
-    /// It covers the content, and neither the layout nor the order of keys.
-    pub(super) fn identity(&self) -> Identity {
-        let items: Vec<_> = self.items().iter().map(Self::identity).collect();
-        let entries: BTreeMap<_, _> =
-            self.entries().map(|(key, it)| (key, it.identity())).collect();
-        Identity::of((self.text(), items, entries))
     }
 }

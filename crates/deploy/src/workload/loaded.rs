@@ -1,12 +1,10 @@
 //! One distinct environment, loaded once for all the workloads that have it.
 
-use std::borrow::Cow;
-
 use opengeni_config::input::Set;
 use opengeni_config::settings::{Kind, Swallowed, Variable};
 use opengeni_config::{Config, Diagnostic, Env, Release, Report};
 
-use crate::environment::Environment;
+use crate::environment::{Environment, names};
 
 pub(crate) struct Loaded {
     pub(crate) id: usize,
@@ -23,17 +21,28 @@ impl Loaded {
     pub(crate) fn new(id: usize, environment: &Environment, mut env: Env) -> Self {
         env.extend(environment.values().map(|(name, it)| (name, it.text().unwrap_or_default())));
 
-        // The libraries pass over a blank variable, and so would miss a misspelt key of a Secret.
-        let release = Release::from_env(&env).unwrap_or_default();
-        let mut named = Cow::Borrowed(&env);
-        for (name, value) in environment.values() {
-            let is_read = Variable::named(name).is_some_and(|it| it.is_in(release));
-            if value.as_unseen().is_some() && !is_read && name != Release::VARIABLE {
-                named.to_mut().set(name, "unknown");
-            }
-        }
         let mut report = Report::default();
-        let config = Config::read(&named, &mut report);
+        let config = Config::read(&env, &mut report);
+
+        // The libraries pass over a blank variable, and so would miss a misspelt key of a Secret, or
+        // one half of a login. The findings, and nothing else, come from a load in which those are set.
+        let is_worth_setting = |name: &str| match Variable::named(name) {
+            Some(setting) if setting.is_in(config.release()) => {
+                setting.kind == Kind::Text && names::is_secret(name)
+            }
+            _ => name != Release::VARIABLE,
+        };
+        let unseen = environment.values().filter(|(_, value)| value.as_unseen().is_some());
+        let placeholders: Vec<_> = unseen
+            .filter(|(name, _)| is_worth_setting(name))
+            .map(|(name, _)| (name, "unknown"))
+            .collect();
+        if !placeholders.is_empty() {
+            let mut with_placeholders = env.clone();
+            with_placeholders.extend(placeholders);
+            report = Report::default();
+            Config::read(&with_placeholders, &mut report);
+        }
 
         let is_document = |name| Variable::named(name).is_some_and(|it| it.kind == Kind::Json);
         let swallowing: Set<_> = env

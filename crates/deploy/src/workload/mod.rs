@@ -11,7 +11,6 @@ use opengeni_config::input::Set;
 use opengeni_config::{Config, Diagnostic, Env};
 
 pub(crate) use self::loaded::Loaded;
-pub(crate) use self::review::Review;
 use crate::environment::{Environment, Role, Value};
 use crate::release::ReleaseChoice;
 
@@ -29,9 +28,8 @@ impl Workload {
         environment: Environment,
         loaded: Arc<Loaded>,
         release_choice: ReleaseChoice,
-        rejected: Set<String>,
     ) -> Self {
-        Self { environment, loaded, release_choice, rejected }
+        Self { environment, loaded, release_choice, rejected: Set::default() }
     }
 
     /// Its name in the manifest, with the namespace before it if two workloads share the name.

@@ -10,7 +10,7 @@ use crate::codes::UNREACHABLE_PORT;
 use crate::environment::Role;
 
 impl Workload {
-    pub(crate) fn check_port(&self) -> Option<Diagnostic> {
+    pub(super) fn check_port(&self) -> Option<Diagnostic> {
         let pod = self.environment.pod.as_ref().filter(|pod| !pod.ports.is_empty())?;
         let api = &self.config().settings().api;
         // Under another image, it may be a service with a port of its own.

@@ -12,86 +12,56 @@ use opengeni_config::settings::codes::{
 use opengeni_config::settings::names::OPENGENI_MODEL_PROVIDERS_JSON as REGISTRY;
 use opengeni_config::{Diagnostic, Release, Severity};
 
-use super::Loaded;
+use super::{Loaded, Workload};
 use crate::codes::UNKNOWN_VALUE;
-use crate::env_file::{EnvFile, LineWarning};
 use crate::environment::{Environment, Role, Value, WrittenIn, names};
 use crate::findings::Findings;
 use crate::source::{EnvSyntax, Place};
 
-pub(crate) struct Review<'a> {
-    env_files: &'a [EnvFile],
-    /// The last warning of each line.
-    warnings: Map<&'a Place, &'a LineWarning>,
-    /// The lines whose warning another finding takes the place of.
-    explained: Set<&'a Place>,
-    findings: &'a mut Findings,
-}
-
-impl<'a> Review<'a> {
-    pub(crate) fn new(env_files: &'a [EnvFile], findings: &'a mut Findings) -> Self {
-        let warnings = env_files.iter().flat_map(|file| &file.warnings);
-        let warnings =
-            warnings.filter(|it| !it.name.is_empty()).map(|it| (&it.place, it)).collect();
-        Self { env_files, warnings, explained: Set::default(), findings }
-    }
-
-    /// Reports one workload's findings, and returns the variables whose own value is in error.
-    pub(crate) fn workload(&mut self, loaded: &Loaded, environment: &Environment) -> Set<String> {
+impl Workload {
+    /// Reports its findings. It adds to `explained` the lines of env files whose own warning would
+    /// only repeat one of them.
+    pub(crate) fn review(&mut self, findings: &mut Findings, explained: &mut Set<Place>) {
+        let Self { loaded, environment, rejected, .. } = self;
         for note in unknown_values(loaded, environment) {
-            environment.flag(note, self.findings);
+            environment.flag(note, findings);
         }
-        let mut rejected = Set::default();
         for diagnostic in without_symptoms(&loaded.diagnostics) {
             if is_echo(diagnostic, environment) || is_needless(diagnostic, environment) {
                 continue;
             }
             if let Some(note) = as_guess(diagnostic, environment) {
-                environment.flag(note, self.findings);
+                environment.flag(note, findings);
                 continue;
             }
-            if is_error(diagnostic) || diagnostic.code() == &SWALLOWED_ASSIGNMENT {
+            let is_swallowed = diagnostic.code() == &SWALLOWED_ASSIGNMENT;
+            if is_error(diagnostic) || is_swallowed {
                 rejected.extend(faulty(diagnostic).map(str::to_owned));
             }
-            let cause = self.explain_line(diagnostic, loaded, environment);
-            let mut diagnostic = diagnostic.clone();
-            if let Some(hint) = cause.or(quoting_hint(&diagnostic, environment)) {
-                diagnostic = diagnostic.with_hint(hint.to_owned());
+            let mut hint = quoting_hint(diagnostic, environment);
+            if let Some(name) = diagnostic.variables().first()
+                && let Some(origin) = environment.origin(name)
+            {
+                // An error deep in a document may well be another fault than that of its line.
+                let is_of_the_line = is_error(diagnostic) && diagnostic.path().is_empty();
+                let cause = origin.cause.as_deref().filter(|_| is_of_the_line);
+                // A lost line end is the one fault, whatever else its line looked like.
+                let is_glued =
+                    is_swallowed || (is_error(diagnostic) && loaded.swallowing.contains(name));
+                if cause.is_some() || is_glued {
+                    explained.insert(origin.place.clone());
+                }
+                hint = cause.or(hint);
             }
-            environment.flag(diagnostic, self.findings);
+            let finding = match hint {
+                Some(hint) => diagnostic.clone().with_hint(hint.to_owned()),
+                None => diagnostic.clone(),
+            };
+            environment.flag(finding, findings);
         }
-        self.findings.omit(loaded.omitted);
-        rejected
-    }
-
-    /// Lets a finding take the place of its line's warning, if the two are about one fault. Returns
-    /// the cause, if it is the warning that knows that.
-    fn explain_line(
-        &mut self,
-        finding: &Diagnostic,
-        loaded: &Loaded,
-        environment: &Environment,
-    ) -> Option<&'a str> {
-        let name = finding.variables().first()?;
-        let warning = *self.warnings.get(&environment.origin(name)?.place)?;
-        // An error deep in a document may well be another fault than that of its line.
-        let cause =
-            warning.cause.as_deref().filter(|_| is_error(finding) && finding.path().is_empty());
-        // A lost line end is the one fault, whatever else its line looked like.
-        let is_glued = finding.code() == &SWALLOWED_ASSIGNMENT
-            || (is_error(finding) && loaded.swallowing.contains(name));
-        if cause.is_some() || is_glued {
-            self.explained.insert(&warning.place);
-        }
-        cause
-    }
-
-    /// Adds the warnings about lines that nothing else has explained.
-    pub(crate) fn finish(self) {
-        for warning in self.env_files.iter().flat_map(|file| &file.warnings) {
-            if !self.explained.contains(&warning.place) {
-                self.findings.add_at(warning.diagnostic.clone(), warning.place.clone(), None);
-            }
+        findings.omit(loaded.omitted);
+        if let Some(warning) = self.check_port() {
+            self.environment.flag(warning, findings);
         }
     }
 }
@@ -123,8 +93,15 @@ fn is_echo(diagnostic: &Diagnostic, environment: &Environment) -> bool {
     let variables = diagnostic.variables();
     let is_about_names =
         [&UNKNOWN_VARIABLE, &LATER_VARIABLE, &REMOVED_VARIABLE].contains(&diagnostic.code());
-    let lacks_text = |name: &String| environment.value(name).is_some_and(|it| it.text().is_none());
-    if !is_about_names && variables.iter().any(lacks_text) {
+    let lacks_text = |name: &&String| environment.value(name).is_some_and(|it| it.text().is_none());
+    // That a secret is set is enough for a rule that wants its other half.
+    let is_only_given = |name: &String| {
+        is_error(diagnostic)
+            && diagnostic.is_unmet()
+            && names::is_secret(name)
+            && diagnostic.variables_in(input::Role::Given).any(|it| it == name)
+    };
+    if !is_about_names && !variables.iter().filter(lacks_text).all(is_only_given) {
         return true;
     }
     let registry = environment.value(REGISTRY);

@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "a test's own set-up may panic")]
 
 mod kubectl;
+mod masking;
 mod secrets;
 mod workloads;
 
@@ -170,6 +171,7 @@ fn a_file_of_another_kind_is_named_for_what_it_is() {
         (&format!("{}\n---\nservices: {{api: {{}}}}", pod("env: []")), "Docker Compose"),
         ("kind: Kustomization\nresources: []", "kubectl kustomize"),
         ("kind: Pod\n{{- if .Values.api }}\nspec: {}", "helm template"),
+        (r#"{"kind": "Pod"} {"kind": "Pod"}"#, "in a `List`"),
         ("kind: Pod\nspec: *hunter2", "names no anchor"),
     ] {
         let error: InputError =

@@ -1,5 +1,6 @@
 //! Secrets that are made elsewhere, and the env files that stand in for them.
 
+use opengeni_deploy::diff::{Diff, Verdict};
 use opengeni_deploy::{Deployment, Input, Inputs, Source};
 
 use crate::{codes, inputs, load, pod, shown};
@@ -54,6 +55,11 @@ fn a_secret_stays_open_where_more_than_the_list_can_fill_it() {
     for secret in [
         external(&format!("target: {{name: s}}, {data}, dataFrom: [{{extract: {{key: k}}}}]")),
         external(&format!("target: {{name: s, creationPolicy: Merge}}, {data}")),
+        external(&format!("target: {{name: s, creationPolicy: CreateOrMerge}}, {data}")),
+        "{kind: SealedSecret, metadata: {name: s}, spec: {data: AgA=}}".to_owned(),
+        "{kind: SealedSecret, metadata: {name: s}, spec: {template: {metadata: \
+         {annotations: {sealedsecrets.bitnami.com/patch: 'true'}}}}}"
+            .to_owned(),
         external(&format!("target: {{name: s, creationPolicy: None}}, {data}")),
         external(&format!("target: {{name: s, template: {{templateFrom: [{{}}]}}}}, {data}")),
         format!(
@@ -67,6 +73,86 @@ fn a_secret_stays_open_where_more_than_the_list_can_fill_it() {
             "{secret}"
         );
     }
+}
+
+#[test]
+fn a_secret_whose_every_value_sops_encrypted_gives_its_keys() {
+    let secret = format!(
+        "{{kind: '{CIPHERTEXT}', metadata: {{name: '{CIPHERTEXT}'}}, sops: {{version: 3.13.1}}, \
+         stringData: {{OPENGENI_ACESS_KEY: '{CIPHERTEXT}'}}}}"
+    );
+    let deployment = load(&[&pod(NEEDS_A_KEY), &secret]);
+    assert_eq!(codes(&deployment), ["unknown-variable", "unknown-value", "unknown-value"]);
+    let workload = secret.replace("stringData", "spec");
+    let error = Deployment::load(&inputs(&[&pod(NEEDS_A_KEY), &workload])).unwrap_err();
+    assert!(error.to_string().contains("sops -d"), "{error}");
+}
+
+#[test]
+fn half_of_a_login_is_found_among_listed_keys() {
+    for secret in listings("OPENGENI_MODAL_TOKEN_SECRET") {
+        let deployment = load(&[&pod("envFrom: [{secretRef: {name: s}}]"), &secret]);
+        assert_eq!(codes(&deployment), ["missing-variable", "unknown-value"], "{secret}");
+    }
+}
+
+#[test]
+fn an_external_secret_replaces_a_secret_unless_that_is_its_product() {
+    let [producer, ..] = listings("OPENGENI_API_PORT");
+    let port = |metadata: &str| {
+        let secret = format!(
+            "{{kind: Secret, metadata: {{name: s, {metadata}}}, stringData: {{OPENGENI_API_PORT: '1'}}}}"
+        );
+        shown(&load(&[&pod("envFrom: [{secretRef: {name: s}}]"), &producer, &secret]), "API_PORT")
+    };
+    assert_eq!(port(""), "<unknown>");
+    assert_eq!(port("ownerReferences: [{kind: ExternalSecret, name: e}]"), 1);
+}
+
+#[test]
+fn an_external_secret_may_make_a_config_map_and_must_name_its_keys() {
+    let api = pod("envFrom: [{configMapRef: {name: e}}]");
+    let producer =
+        external("target: {manifest: {kind: ConfigMap}}, data: [{secretKey: OPENGENI_ACESS_KEY}]");
+    assert_eq!(codes(&load(&[&api, &producer])), ["unknown-variable"]);
+    assert_eq!(
+        codes(&load(&[&api, &producer.replace("secretKey", "secretkey")])),
+        ["invalid-manifest"]
+    );
+}
+
+#[test]
+fn an_external_secret_changes_with_what_it_refers_to_and_not_with_its_defaults() {
+    let api = pod("envFrom: [{secretRef: {name: e}}]");
+    let verdict =
+        |old: &str, new: &str| Diff::new(&load(&[&api, old]), &load(&[&api, new])).unwrap().verdict;
+    for (spec, kind) in [
+        ("secretStoreRef: {name: r}, dataFrom: [{}]", "SecretStore"),
+        (
+            "dataFrom: [{sourceRef: {storeRef: {name: r, kind: ClusterSecretStore}}}]",
+            "ClusterSecretStore",
+        ),
+        ("dataFrom: [{sourceRef: {generatorRef: {name: r, kind: Password}}}]", "Password"),
+        ("target: {template: {templateFrom: [{configMap: {name: r}}]}}", "ConfigMap"),
+    ] {
+        let old = format!(
+            "{}\n---\n{{kind: {kind}, metadata: {{name: r}}, data: {{a: old}}}}",
+            external(spec)
+        );
+        assert_eq!(verdict(&old, &old), Verdict::Safe, "{spec}");
+        assert_eq!(verdict(&old, &old.replace("old", "new")), Verdict::CannotTell, "{spec}");
+    }
+    let rendered = external("dataFrom: [{extract: {key: k}}]");
+    let with = |field: &str| rendered.replace("key: k", &format!("key: k, {field}"));
+    assert_eq!(verdict(&rendered, &with("decodingStrategy: None")), Verdict::Safe);
+    assert_eq!(verdict(&rendered, &with("decodingStrategy: Base64")), Verdict::CannotTell);
+}
+
+#[test]
+fn a_reference_to_an_encrypted_value_is_unknown() {
+    let text = format!("PORT={CIPHERTEXT}\nOPENGENI_API_PORT=$PORT");
+    let deployment = Deployment::load(&Inputs::of([Source::new("a.env", text).into()])).unwrap();
+    assert_eq!(codes(&deployment), ["unknown-value"]);
 }
 
 #[test]
@@ -138,10 +224,8 @@ fn a_file_has_something_to_check_if_any_of_its_variables_is_used() {
     let registry = r#"OPENGENI_MODEL_PROVIDERS_JSON='[{"id": "north", "baseUrl": "https://north.example", "apiKeyEnv": "NORTH_KEY", "models": [{"id": "north/heron"}]}]'"#;
     let check = |text: &str| {
         let files = [format!("NORTH_KEY=k\n{registry}"), text.to_owned()];
-        let mut deployment = Deployment::load(&Inputs::of(
-            files.map(|it| Source::new(it.len().to_string(), it).into()),
-        ))
-        .unwrap();
+        let inputs = Inputs::of(files.map(|it| Source::new(it.len().to_string(), it).into()));
+        let mut deployment = Deployment::load(&inputs).unwrap();
         deployment.require_variables();
         codes(&deployment)
     };

@@ -40,10 +40,52 @@ fn a_container_is_known_by_any_of_its_names_or_by_its_settings() {
         ("nats", format!("image: registry.example/opengeni/nats, {password}"), None),
         ("worker", "image: temporalio/server".to_owned(), None),
         ("cache", "image: opengeni-sandbox".to_owned(), None),
+        ("catalog", "image: opengeni-worker".to_owned(), Some(Worker)),
+        ("web", format!("command: [bun, apps/worker/src/index.ts], {CONFIG}"), Some(Worker)),
+        ("api", "image: opengeni-api, args: [--cwd, apps/worker, start]".to_owned(), Some(Worker)),
     ] {
         let object =
             workload("Deployment", label, &format!("containers: [{{name: main, {container}}}]"));
         assert_eq!(roles(&object), Vec::from_iter(expected), "{object}");
+    }
+}
+
+#[test]
+fn the_name_of_a_workload_counts_only_if_it_gets_settings() {
+    let named = |name: &str, label, container: &str| {
+        workload("Deployment", label, &format!("containers: [{{name: main, {container}}}]"))
+            .replace("name: w,", &format!("name: {name},"))
+    };
+    let password = "env: [{name: OPENGENI_X, valueFrom: {secretKeyRef: {name: s, key: k}}}]";
+    assert_eq!(roles(&named("agents-api-nats", "nats", password)), []);
+    assert_eq!(roles(&named("agents-worker", "x", "image: opengeni-api")), [Worker]);
+    let celery = named("celery", "worker", "envFrom: [{configMapRef: {name: other}}]");
+    assert_eq!(roles(&celery), [Worker]);
+    let other = "{kind: ConfigMap, metadata: {name: other}, data: {PORT: '1'}}";
+    assert_eq!(roles(&format!("{celery}\n---\n{other}")), []);
+}
+
+#[test]
+fn a_sidecar_hides_no_container_that_has_settings() {
+    let faulty = "{name: app, env: [{name: OPENGENI_API_PORT, value: x}]}";
+    for sidecar in [
+        "{name: proxy, envFrom: [{secretRef: {name: s}}]}",
+        "{name: agent, image: registry.example/opengeni/vault}",
+        "{name: first, image: opengeni-worker}",
+    ] {
+        let object = workload("Deployment", "x", &format!("containers: [{sidecar}, {faulty}]"));
+        assert_eq!(codes(&load(&[&object])), ["invalid-value"], "{sidecar}");
+    }
+}
+
+#[test]
+fn manifests_without_a_workload_of_ours_have_nothing_to_check() {
+    let postgres = workload("StatefulSet", "db", "containers: [{name: db, image: postgres}]");
+    for document in ["", "kind: List", "{kind: Secret, metadata: {name: s}}", &postgres] {
+        let mut inputs = inputs(&[document]);
+        assert!(Deployment::load(&inputs).is_err(), "{document}");
+        inputs.may_lack_workloads = true;
+        assert_eq!(codes(&Deployment::load(&inputs).unwrap()), ["nothing-checked"], "{document}");
     }
 }
 
@@ -54,6 +96,7 @@ fn a_job_is_checked_if_its_command_loads_the_settings() {
         ("[sh, -ec, 'bun run db:migrate && bun run db:provision-roles']", false),
         ("[sh, -ec, 'bun run db:migrate && bun run db:assert-runtime-posture']", true),
         ("[sh, -ec, 'bun run catalog:import']", true),
+        ("[/app/nightly.sh]", true),
         ("[sh, -ec, 'until nc -z db 5432; do sleep 1; done']", false),
     ] {
         let container =
@@ -95,8 +138,11 @@ fn what_a_deployment_owns_is_no_second_workload() {
     for object in [
         owned("ReplicaSet", "{kind: Deployment, name: w}"),
         owned("Pod", "{kind: ReplicaSet, name: w-1}"),
+        owned("ControllerRevision", "{kind: StatefulSet, name: w}"),
     ] {
         assert_eq!(roles(&format!("{deployment}\n---\n{object}")), [Worker]);
+        let rollout = deployment.replace("Deployment", "Rollout");
+        assert_eq!(roles(&format!("{rollout}\n---\n{object}")), [Worker]);
         assert_eq!(roles(&object), [Worker]);
     }
 }

@@ -99,6 +99,7 @@ fn side(
         inputs.files.push(Input::EnvFile(files::source(path)?.for_side(name)));
     }
     inputs.files.extend(argument);
+    inputs.may_lack_workloads = true;
     inputs.release = release.or(shared.release);
     Ok(inputs)
 }
