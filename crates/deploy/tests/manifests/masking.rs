@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use crate::{inputs, pod};
 
-const WORDS: [&str; 2] = ["Qz7xv9Kw", "Jm3hy5Pd"];
+const WORDS: [&str; 2] = ["Qz7xv9Kw", "Jm3hy5Pw"];
 
 /// All that `check` and `show` are given to print for a Secret with these keys.
 fn output(keys: &Value, release: Release, word: &str) -> Value {
