@@ -1,6 +1,7 @@
 //! What a report says, exactly. The golden cases ask only that it blames the right variable.
 
-use opengeni_config::{Config, Env, Report};
+use opengeni_config::temporal::ConnectionOptions;
+use opengeni_config::{Catalog, Config, Env, Report, Settings};
 use serde_json::{Value, json};
 
 /// Each finding as `code VARIABLE+OTHER/path`, with names written without `OPENGENI_`.
@@ -347,4 +348,28 @@ fn a_placeholder_as_an_inline_key_is_found_in_a_deployed_environment() {
         found.contains(&"placeholder-secret P".to_owned())
     };
     assert_eq!([has_warning("production"), has_warning("local")], [true, false]);
+}
+
+#[test]
+fn a_providers_key_is_judged_as_the_built_in_one_is() {
+    let named = json!({"apiKey": "", "apiKeyEnv": "OPENGENI_NORTH_KEY"});
+    assert_eq!(about_provider(&named, &[("NORTH_KEY", "${KEY}")]), ["unfilled-value NORTH_KEY"]);
+    assert_eq!(about_provider(&json!({"apiKey": "${KEY}"}), &[]), ["unfilled-value P"]);
+}
+
+#[test]
+fn each_crate_alone_gives_its_part_of_the_warnings() {
+    let cases = std::fs::read_to_string("../../fixtures/operator/warnings.jsonl").unwrap();
+    for case in cases.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()) {
+        let variables = case["env"].as_object().unwrap();
+        let env: Env = variables.iter().map(|(name, it)| (name, it.as_str().unwrap())).collect();
+        let (config, name) = (Config::load(&env).unwrap(), &case["name"]);
+        let (settings, catalog) = (Settings::load(&env).unwrap(), Catalog::load(&env).unwrap());
+        assert!(config.warnings().starts_with(catalog.warnings()), "{name}");
+        assert!(catalog.warnings().starts_with(settings.warnings()), "{name}");
+        for warning in &config.warnings()[catalog.warnings().len()..] {
+            assert!(warning.variables()[0].contains("_WARM_RATE_"), "{name}");
+        }
+        assert_eq!(&ConnectionOptions::load(&env).unwrap(), config.temporal(), "{name}");
+    }
 }

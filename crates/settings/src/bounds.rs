@@ -27,16 +27,16 @@ pub enum Bounds {
     },
     /// Text of at most this many UTF-16 units.
     Length(usize),
-    /// Text of a certain shape.
+    /// Text that matches a pattern.
     Pattern(Pattern),
 }
 
-/// A shape of text.
+/// What a setting's text must look like to load.
 #[derive(Clone, Copy, Debug)]
 pub struct Pattern {
-    /// The shape in words, which complete "must be".
+    /// The pattern in words, which complete "must be".
     pub description: &'static str,
-    /// Text that has it.
+    /// Text that matches it.
     pub example: &'static str,
     pub(crate) matches: fn(&str) -> bool,
 }

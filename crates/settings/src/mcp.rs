@@ -8,7 +8,6 @@ use serde::Serialize;
 use crate::mcp_urls::{DOCUMENTS_ID, FILES_ID, OWN_ID};
 use crate::names::OPENGENI_MCP_SERVERS;
 use crate::release::differences;
-use crate::warnings::{has_reference, unexpanded};
 use crate::{Settings, codes, shapes};
 
 const FILE_TOOLS: &[&str] = &["files_get_download_url"];
@@ -117,7 +116,6 @@ fn read_url(node: Node<'_>) -> Read<UrlText> {
     if !parsed.is_some_and(|url| shapes::is_web(&url)) {
         node.flag(&codes::NOT_A_WEB_URL, "is not a web URL");
     }
-    flag_references(node, [url.expose()]);
     Ok(url)
 }
 
@@ -126,15 +124,7 @@ fn read_headers(node: Node<'_>) -> Read<Map<String, Secret>> {
     if !headers.keys().all(|name| shapes::is_header_name(name)) {
         node.flag(&codes::UNUSABLE_TEXT, "has a name that no header can have, so every call fails");
     }
-    flag_references(node, headers.values().map(|value| value.expose().as_str()));
     Ok(headers.into_iter().map(|(name, value)| (name.to_owned(), value)).collect())
-}
-
-/// Other programs expand `${NAME}` in their lists of servers, and people copy those lists.
-fn flag_references<'a>(node: Node<'_>, texts: impl IntoIterator<Item = &'a str>) {
-    if texts.into_iter().any(has_reference) {
-        node.flag_with(&codes::UNFILLED_VALUE, |_| unexpanded());
-    }
 }
 
 opengeni_input::deserialize_with_reader! {

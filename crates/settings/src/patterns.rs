@@ -1,4 +1,4 @@
-//! The shapes that some text settings must have.
+//! Text that a setting must match to load, as OpenGeni's own schema has it.
 
 use opengeni_input::{js, text};
 

@@ -106,21 +106,6 @@ pub struct Section {
     pub variables: &'static [Variable],
 }
 
-impl Section {
-    /// The sections of which `release` reads any setting.
-    pub fn all_in(release: Release) -> impl Iterator<Item = &'static Self> {
-        Settings::SECTIONS.iter().filter(move |it| it.variables_in(release).next().is_some())
-    }
-
-    /// The settings that `release` reads.
-    pub fn variables_in(
-        &self,
-        release: Release,
-    ) -> impl Iterator<Item = &'static Variable> + use<> {
-        self.variables.iter().filter(move |variable| variable.is_in(release))
-    }
-}
-
 /// A setting's effective value, for code that goes by name. It serialises with secrets masked.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]

@@ -1,7 +1,7 @@
 //! Values that load and then fail, beside look-alikes that work.
 //!
-//! The verdicts on the database, NATS, the stores, the GitHub key, headers and expressions are
-//! those of OpenGeni's pinned libraries under Bun 1.3.14, and of PostgreSQL 18.
+//! The verdicts on the database, NATS, the stores, the GitHub key, headers, origins and expressions
+//! are those of OpenGeni's pinned libraries under Bun 1.3.14, and of PostgreSQL 18.
 
 #![expect(clippy::unwrap_used, reason = "a test's own set-up may panic")]
 
@@ -171,13 +171,21 @@ fn an_expression_must_be_able_to_match_an_origin() {
 
 #[test]
 fn sign_in_needs_exact_origins_and_a_covering_domain() {
-    let working = ["https://a.example, *.b.example", "app://", "http://app.north.test/"];
+    let working = [
+        "https://a.example, *.b.example",
+        "app://",
+        "http://app.north.test/",
+        "https://*.a.example/**",
+        "exp://10.0.0.*:*/a/**",
+    ];
     let failing = [
         "https://a.example/",
         "a.example",
         "https://A.example",
         "https://a.example:443",
         "https://*.a.example/",
+        "https://*.a.example/*",
+        "HTTPS://a.example",
         "https://a.example https://b.example",
     ];
     judge(&[PUBLIC], "BETTER_AUTH_TRUSTED_ORIGINS", &working, &failing);
@@ -274,7 +282,9 @@ fn a_key_comes_alone_and_in_its_own_variable() {
         |header| format!(r#"[{{"id": "w", "url": "https://w", "headers": {{{header}}}}}]"#);
     let [price, reference, name] =
         [r#""a": "$5""#, r#""a": "k ${KEY}""#, r#""a:": "k""#].map(server);
-    judge(&[], "MCP_SERVERS", &[&price], &[&reference, &name]);
+    judge(&[], "MCP_SERVERS", &[&price], &[&reference, &name, &server(r#""a": "k $A_KEY""#)]);
+    let client = r#"{"https://a": {"clientId": "a", "clientSecret": "${SECRET}"}}"#;
+    judge(&[], "INTEGRATIONS_OAUTH_CLIENTS_JSON", &[], &[client]);
 }
 
 #[test]
@@ -315,6 +325,8 @@ fn half_a_feature_asks_once_for_each_part_that_it_lacks() {
 #[test]
 fn a_name_is_unknown_only_if_nothing_reads_it() {
     assert_eq!(warned(&[("AUTH_REQUIERD", "true")]), ["AUTH_REQUIERD"]);
+    let misspelt = Settings::load(&Env::from_iter([("OPENGENI_WORKER_ROL", "turn")])).unwrap();
+    assert_eq!(misspelt.warnings()[0].suggestion(), Some("OPENGENI_WORKER_ROLE"));
     let registry = ("MODEL_PROVIDERS_JSON", r#"[{"apiKeyEnv": "OPENGENI_NORTH_KEY"}]"#);
     assert_eq!(warned(&[registry, ("NORTH_KEY", "k"), ("SOUTH_KEY", "k")]), ["SOUTH_KEY"]);
     assert_eq!(warned(&[LATER, ("RELAY_HOST_PORT", "8280"), ("SANDBOX_EDGE_PORT", "1")]), [""; 0]);

@@ -1,7 +1,7 @@
 //! Commands that print what is declared, for one release.
 
 use anyhow::Context;
-use opengeni_config::settings::{Release, Section, Variable};
+use opengeni_config::settings::{Release, Settings, Variable};
 
 use crate::output::{Output, list, say};
 use crate::report::other_release;
@@ -41,9 +41,12 @@ pub(crate) fn template(release: Release, out: &mut Output) -> Verdict {
     if release != Release::default() {
         say!(out, "\n{}={release}", Release::VARIABLE);
     }
-    for section in Section::all_in(release) {
-        say!(out, "\n## {}", section.doc);
-        for variable in section.variables_in(release) {
+    for section in Settings::SECTIONS {
+        let mut variables = section.variables.iter().filter(|it| it.is_in(release)).peekable();
+        if variables.peek().is_some() {
+            say!(out, "\n## {}", section.doc);
+        }
+        for variable in variables {
             let secret = if variable.is_secret { " Keep it secret." } else { "" };
             say!(out, "\n# {}\n# Takes {}.{secret}", variable.doc, variable.takes(release));
             if !variable.fallbacks.is_empty() {

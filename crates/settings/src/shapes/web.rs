@@ -57,14 +57,16 @@ pub(crate) const ORIGINS: Shape =
         let public = settings.service.public_origin();
         let can_match = |entry: &str| {
             let (scheme, rest) = entry.split_once("://").unwrap_or(("", entry));
-            if entry.contains(['*', '?']) {
-                return !rest.contains(['/', ' ', ';', '"']);
-            }
-            match js::url(entry).filter(is_web).map(|url| url.origin().ascii_serialization()) {
+            if !scheme.is_empty() && !scheme.to_ascii_lowercase().contains("http") {
+                // A mobile app has a scheme of its own, and is matched with its path.
+                true
+            } else if entry.contains(['*', '?']) {
+                !rest.trim_end_matches("/**").contains(['/', ' ', ';', '"'])
+            } else {
+                let origin =
+                    js::url(entry).filter(is_web).map(|it| it.origin().ascii_serialization());
                 // The public origin is trusted in any case.
-                Some(origin) => origin == entry || Some(origin) == public,
-                // A mobile app has a scheme of its own.
-                None => !scheme.is_empty() && !scheme.contains("http"),
+                origin.is_some_and(|origin| origin == entry || Some(origin) == public)
             }
         };
         unusable("has an entry that is not exactly an origin, so sign-in from it is refused")

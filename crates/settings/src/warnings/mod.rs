@@ -10,7 +10,6 @@ use std::cell::LazyCell;
 use opengeni_input::text::near_miss;
 use opengeni_input::{Env, Report, Set, js};
 
-pub(crate) use self::values::{has_reference, unexpanded};
 use crate::names::*;
 use crate::{ComponentVariable, Settings, Variable, other_release};
 

@@ -4,7 +4,7 @@ use opengeni_contracts::Release;
 use opengeni_input::text::near_miss;
 use opengeni_input::{Diagnostic, Report, Severity};
 
-use crate::{Variable, codes, other_release};
+use crate::{ComponentVariable, Variable, codes, other_release};
 
 const PREFIX: &str = "OPENGENI_";
 /// Settings from before the oldest release that these crates follow.
@@ -39,7 +39,8 @@ fn unknown(name: &str) -> Diagnostic {
 }
 
 fn suggestion(name: &str) -> Option<&'static str> {
-    let names = || Variable::all().map(|variable| variable.name).chain([Release::VARIABLE]);
+    let settings = || Variable::all().map(|it| it.name).chain([Release::VARIABLE]);
+    let names = || settings().chain(ComponentVariable::all().map(|it| it.name));
     // Most switches end in `_ENABLED`, and people add it to those that do not, or leave it out.
     let toggled =
         name.strip_suffix("_ENABLED").map_or_else(|| format!("{name}_ENABLED"), str::to_owned);

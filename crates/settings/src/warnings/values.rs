@@ -51,7 +51,8 @@ fn damage(variable: &Variable, text: &str, settings: &Settings) -> Option<Diagno
             .or_else(|| misprinted(text))
             .or_else(|| (has_reference(text) && !is_prose).then(unexpanded))
             .or_else(|| settings.is_exposed.then(|| placeholders::in_setting(variable, text))?),
-        Kind::Json => has_template_gap(text).then(unfilled),
+        Kind::Json if has_template_gap(text) => Some(unfilled()),
+        Kind::Json => has_reference(text).then(unexpanded),
         Kind::Boolean | Kind::Integer | Kind::Port | Kind::Ratio | Kind::Keyword(_) => None,
     }
 }
@@ -103,16 +104,23 @@ fn unfilled() -> Diagnostic {
     Diagnostic::new(&codes::UNFILLED_VALUE, [], "holds what a template prints for a missing value")
 }
 
-/// Whether `text` has a `${NAME}` in it, or an editor's `${env:NAME}`, or ends in the word `$A_NAME`.
-pub(crate) fn has_reference(text: &str) -> bool {
-    let mut insides = text.split("${").skip(1).filter_map(|rest| rest.split_once('}'));
-    let last = text.rsplit(' ').next().and_then(|word| word.strip_prefix('$'));
-    let is_in_capitals = |name: &str| name.bytes().all(|b| b.is_ascii_uppercase() || b == b'_');
-    insides.any(|(name, _)| is_identifier(name.trim_start_matches("env:")))
-        || last.is_some_and(|name| name.contains('_') && is_in_capitals(name))
+/// Whether `text` has a `${NAME}` in it, an editor's `${env:NAME}`, or a last word `$A_NAME`.
+/// Other programs expand those, even in JSON, and people copy their files.
+fn has_reference(text: &str) -> bool {
+    let is_reference = |(at, _)| {
+        let (before, rest): (&str, &str) = (&text[..at], &text[at + 1..]);
+        let word = rest.split(['$', '"']).next().unwrap_or_default();
+        if let Some((name, _)) = word.strip_prefix('{').and_then(|it| it.split_once('}')) {
+            return is_identifier(name.trim_start_matches("env:"));
+        }
+        let starts_a_word = before.is_empty() || before.ends_with([' ', '"']);
+        let is_in_capitals = word.bytes().all(|b| b.is_ascii_uppercase() || b == b'_');
+        starts_a_word && is_in_capitals && word.contains('_')
+    };
+    text.match_indices('$').any(is_reference)
 }
 
-pub(crate) fn unexpanded() -> Diagnostic {
+fn unexpanded() -> Diagnostic {
     Diagnostic::new(&codes::UNFILLED_VALUE, [], "has a `$` reference that nothing has expanded")
         .with_hint(
             "write the value itself; OpenGeni, Kubernetes and docker expand no such reference",

@@ -43,7 +43,9 @@ pub(crate) fn run(
         explain_component_variable(variable, out)?;
     } else {
         let known = || {
-            Variable::all().map(|variable| variable.name).chain(codes::all().map(|code| code.name))
+            let variables = Variable::all().map(|it| it.name);
+            let variables = variables.chain(ComponentVariable::all().map(|it| it.name));
+            variables.chain(codes::all().map(|code| code.name))
         };
         let meant = spellings.iter().find_map(|name| near_miss(name, known()));
         let help = meant.map(|meant| format!("; did you mean {meant}?")).unwrap_or_default();
