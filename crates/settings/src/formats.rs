@@ -98,10 +98,10 @@ macro_rules! formats {
 
 formats! {
     String: TEXT, verbatim, |text| Some(Value::Text(text.into()));
-    Trimmed as String: trimmed(TEXT), verbatim, String::show;
+    Trimmed as String: trimmed(&TEXT), verbatim, String::show;
     ModelId as String: TEXT, model_ids::<String>, String::show;
     UrlText: TEXT, verbatim, |url| Some(Value::Url(url));
-    Url as UrlText: trimmed(Variable::of(Kind::Url)), url, UrlText::show;
+    Url as UrlText: trimmed(&Variable::of(Kind::Url)), url, UrlText::show;
 
     Secret: SECRET, verbatim, as_secret;
     EncryptionKey: SECRET, EncryptionKey::decode, |key| as_secret(&key.text);
@@ -126,7 +126,7 @@ formats! {
     Vec<u16>: LIST, ports, as_json;
     Vec<ReasoningEffort>: of_words(Kind::List, words_in::<ReasoningEffort>), efforts, as_json;
     Vec<PreparationProfile>: LIST, profiles, as_json;
-    Vec<FirstPartyTool>: trimmed(LIST), tools::read, as_json;
+    Vec<FirstPartyTool>: trimmed(&LIST), tools::read, as_json;
     Vec<VoiceProviderId>: LIST, voice::read_order, as_json;
 
     JsonText: JSON, |text: &str| Reading::of(JsonText(text.into())), |json| as_secret(&json.0);
@@ -137,8 +137,8 @@ formats! {
     Map<SocialNetwork, SocialOAuthClient>: JSON, documents::social_clients, as_json;
 }
 
-const fn trimmed(template: Variable) -> Variable {
-    Variable { is_trimmed: true, ..template }
+const fn trimmed(template: &Variable) -> Variable {
+    Variable { is_trimmed: true, ..*template }
 }
 
 const fn number(kind: Kind, bounds: Bounds) -> Variable {
