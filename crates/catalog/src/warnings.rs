@@ -2,7 +2,7 @@
 
 use opengeni_input::{Diagnostic, Env, Report, Set, js};
 use opengeni_settings::names::*;
-use opengeni_settings::{BuiltInProvider, Settings, Variable};
+use opengeni_settings::{BuiltInProvider, Settings, Variable, reference_fault};
 
 use crate::{Catalog, ProviderKind, codes};
 
@@ -23,11 +23,17 @@ pub(crate) fn check(catalog: &Catalog, settings: &Settings, env: &Env, report: &
     // A template's `<nil>` anywhere in the registry has been reported for all of it.
     let told = settings.warnings().iter().filter(|it| it.variables() == [REGISTRY]);
     let told: Set<_> = told.map(Diagnostic::code).collect();
+    if !report.warnings().any(|it| it.code() == &codes::UNEXPANDED_KEY)
+        && let Some(fault) = env.get(REGISTRY).and_then(reference_fault)
+    {
+        report.push_if_readable(fault.about(REGISTRY));
+    }
     for provider in catalog.providers() {
         if provider.kind() == ProviderKind::ApiKey
             && !provider.is_built_in()
             && let Some(key) = provider.api_key().map(|key| key.expose().as_str())
             && !from_variables.contains(key)
+            && reference_fault(key).is_none()
             && let Some(fault) = settings.key_fault(key)
             && !told.contains(fault.code())
         {

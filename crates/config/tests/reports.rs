@@ -354,7 +354,9 @@ fn a_placeholder_as_an_inline_key_is_found_in_a_deployed_environment() {
 fn a_providers_key_is_judged_as_the_built_in_one_is() {
     let named = json!({"apiKey": "", "apiKeyEnv": "OPENGENI_NORTH_KEY"});
     assert_eq!(about_provider(&named, &[("NORTH_KEY", "${KEY}")]), ["unfilled-value NORTH_KEY"]);
-    assert_eq!(about_provider(&json!({"apiKey": "${KEY}"}), &[]), ["unfilled-value P"]);
+    assert_eq!(about_provider(&json!({"apiKey": "${KEY}"}), &[]), ["unexpanded-key P/0/apiKey"]);
+    let header = json!({"defaultHeaders": {"X-Team": "${TEAM}"}});
+    assert_eq!(about_provider(&header, &[]), ["unfilled-value P"]);
 }
 
 #[test]

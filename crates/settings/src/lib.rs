@@ -53,3 +53,4 @@ pub use shapes::api_base_fault;
 pub use tools::FirstPartyTools;
 pub use variable::{Kind, Section, Value, Variable};
 pub use voice::{VoiceProvider, VoiceProviderId};
+pub use warnings::reference_fault;

@@ -10,6 +10,7 @@ use std::cell::LazyCell;
 use opengeni_input::text::near_miss;
 use opengeni_input::{Env, Report, Set, js};
 
+pub use self::values::reference_fault;
 use crate::names::*;
 use crate::{ComponentVariable, Settings, Variable, other_release};
 

@@ -49,10 +49,12 @@ fn damage(variable: &Variable, text: &str, settings: &Settings) -> Option<Diagno
         }
         Kind::Text | Kind::List | Kind::Url => swallowed(variable.name, text)
             .or_else(|| misprinted(text))
-            .or_else(|| (has_reference(text) && !is_prose).then(unexpanded))
+            .or_else(|| reference_fault(text).filter(|_| !is_prose))
             .or_else(|| settings.is_exposed.then(|| placeholders::in_setting(variable, text))?),
         Kind::Json if has_template_gap(text) => Some(unfilled()),
-        Kind::Json => has_reference(text).then(unexpanded),
+        // The catalog has better advice for a provider's key.
+        Kind::Json if variable.name == OPENGENI_MODEL_PROVIDERS_JSON => None,
+        Kind::Json => reference_fault(text),
         Kind::Boolean | Kind::Integer | Kind::Port | Kind::Ratio | Kind::Keyword(_) => None,
     }
 }
@@ -104,9 +106,9 @@ fn unfilled() -> Diagnostic {
     Diagnostic::new(&codes::UNFILLED_VALUE, [], "holds what a template prints for a missing value")
 }
 
-/// Whether `text` has a `${NAME}` in it, an editor's `${env:NAME}`, or a last word `$A_NAME`.
-/// Other programs expand those, even in JSON, and people copy their files.
-fn has_reference(text: &str) -> bool {
+/// The warning, about no variable yet, if `text` has a `${NAME}` in it, an editor's `${env:NAME}`, or
+/// a last word `$A_NAME`. Other programs expand those, even in JSON, and people copy their files.
+pub fn reference_fault(text: &str) -> Option<Diagnostic> {
     let is_reference = |(at, _)| {
         let (before, rest): (&str, &str) = (&text[..at], &text[at + 1..]);
         let word = rest.split(['$', '"']).next().unwrap_or_default();
@@ -117,12 +119,10 @@ fn has_reference(text: &str) -> bool {
         let is_in_capitals = word.bytes().all(|b| b.is_ascii_uppercase() || b == b'_');
         starts_a_word && is_in_capitals && word.contains('_')
     };
-    text.match_indices('$').any(is_reference)
-}
-
-fn unexpanded() -> Diagnostic {
-    Diagnostic::new(&codes::UNFILLED_VALUE, [], "has a `$` reference that nothing has expanded")
-        .with_hint(
-            "write the value itself; OpenGeni, Kubernetes and docker expand no such reference",
-        )
+    text.match_indices('$').any(is_reference).then(|| {
+        let predicate = "has a `$` reference that nothing has expanded";
+        let hint =
+            "write the value itself; OpenGeni, Kubernetes and docker expand no such reference";
+        Diagnostic::new(&codes::UNFILLED_VALUE, [], predicate).with_hint(hint)
+    })
 }
