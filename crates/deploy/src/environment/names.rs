@@ -1,7 +1,7 @@
 //! What can be told from a variable's name.
 
 use opengeni_config::input::text::{is_identifier, may_name_a_credential};
-use opengeni_config::settings::Variable;
+use opengeni_config::settings::{Kind, Variable};
 
 /// How the names of OpenGeni's variables start.
 pub(crate) const PREFIX: &str = "OPENGENI_";
@@ -14,12 +14,21 @@ pub(crate) fn is_secret(name: &str) -> bool {
     }
 }
 
+/// Whether it is a setting that is a credential, or a part of one such as a key's id.
+pub(crate) fn is_of_a_login(name: &str) -> bool {
+    Variable::named(name).is_some_and(|it| it.kind == Kind::Text) && may_name_a_credential(name)
+}
+
+/// Whether Kubernetes takes `name` for a key of a ConfigMap or a Secret.
+pub(crate) fn is_key(name: &str) -> bool {
+    name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-._".contains(&b))
+        && !matches!(name, "" | ".")
+        && !name.starts_with("..")
+}
+
 /// Whether Kubernetes takes `name` for a variable.
 pub(crate) fn suits_kubernetes(name: &str) -> bool {
-    name.starts_with(|c: char| !c.is_ascii_digit())
-        && name.bytes().all(|b| b.is_ascii_alphanumeric() || b"-._".contains(&b))
-        && name != "."
-        && !name.starts_with("..")
+    is_key(name) && name.starts_with(|c: char| !c.is_ascii_digit())
 }
 
 /// Whether `word` is written as variables usually are.

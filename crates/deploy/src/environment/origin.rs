@@ -43,19 +43,10 @@ pub(crate) struct StoreName {
     pub(crate) name: Arc<str>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum StoreKind {
-    ConfigMap,
-    Secret,
-}
-
-impl StoreKind {
-    pub(crate) fn named(kind: &str) -> Option<Self> {
-        match kind {
-            "ConfigMap" => Some(Self::ConfigMap),
-            "Secret" => Some(Self::Secret),
-            _ => None,
-        }
+opengeni_config::input::keywords! {
+    pub(crate) enum StoreKind {
+        ConfigMap = "ConfigMap",
+        Secret = "Secret",
     }
 }
 
@@ -67,10 +58,7 @@ impl StoreName {
 
 impl fmt::Display for StoreName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.kind {
-            StoreKind::ConfigMap => write!(f, "ConfigMap {}", quote(&self.name)),
-            StoreKind::Secret => write!(f, "Secret {}", quote(&self.name)),
-        }
+        write!(f, "{} {}", self.kind, quote(&self.name))
     }
 }
 

@@ -52,7 +52,7 @@ enum Program {
 
 impl<'a> Container<'a> {
     pub(super) fn all(objects: &Objects<'a>, stores: &Stores<'a>) -> Result<Vec<Self>, InputError> {
-        let (mut containers, mut workloads) = (Vec::new(), Namespaced::new());
+        let (mut by_object, mut workloads) = (Vec::new(), Namespaced::new());
         for &object in objects.current.values() {
             let pods = object.root.descendants();
             let found: Vec<_> = pods.flat_map(|pod| Self::of(object, pod, stores)).collect();
@@ -63,10 +63,11 @@ impl<'a> Container<'a> {
             }
             if !found.is_empty() {
                 workloads.namesakes(object.name).insert(object.namespace, ());
+                by_object.push((object, found));
             }
-            containers.extend(found);
         }
-        containers.retain(|it| !is_copy(it.object, &workloads));
+        by_object.retain(|&(object, _)| !is_copy(object, &workloads));
+        let mut containers: Vec<_> = by_object.into_iter().flat_map(|(_, found)| found).collect();
 
         let (mut shared, mut namesakes) = (Set::default(), Map::<_, usize>::default());
         for container in &containers {

@@ -1,7 +1,6 @@
 //! Picks the containers of the manifests that load the settings, and gives each its environment.
 
 mod containers;
-mod expansion;
 mod namespaces;
 mod objects;
 mod producers;

@@ -12,6 +12,9 @@ use crate::error::InputError;
 use crate::findings::{Findings, Label};
 use crate::source::{Place, Source};
 
+/// Of a name and a namespace together. It leaves room for SOPS to encrypt the longest ones.
+const MAX_NAME_BYTES: usize = 1_024;
+
 /// A document, or an item of a list.
 #[derive(Clone, Copy)]
 pub(super) struct Object<'a> {
@@ -92,6 +95,8 @@ impl<'a> Object<'a> {
             "kubectl refuses a list inside a list"
         } else if object.name.is_empty() && !object.kind.ends_with("List") {
             "kubectl refuses an object without a `name` in its `metadata`"
+        } else if object.name.len() + object.namespace.map_or(0, str::len) > MAX_NAME_BYTES {
+            "its name or its namespace is longer than Kubernetes allows"
         } else {
             return Ok(object);
         };

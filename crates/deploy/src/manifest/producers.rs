@@ -44,7 +44,7 @@ pub(super) fn read<'a>(object: Object<'a>, objects: &Objects<'a>) -> Vec<Store<'
 fn external<'a>(object: Object<'a>, objects: &Objects<'a>) -> Store<'a> {
     let spec = object.root.get("spec");
     let [target, data, data_from] = ["target", "data", "dataFrom"].map(|key| spec.get(key));
-    let kind = StoreKind::named(target.get("manifest").field("kind")).unwrap_or(StoreKind::Secret);
+    let kind = target.get("manifest").field("kind").parse().unwrap_or(StoreKind::Secret);
     let name = target.get("name").non_empty().unwrap_or(object.name);
     let mut store = Store::missing(StoreName::new(kind, name));
     let earlier_keys = match target.field("creationPolicy") {
@@ -63,15 +63,10 @@ fn external<'a>(object: Object<'a>, objects: &Objects<'a>) -> Store<'a> {
     let everything = Identity::of((vault, fields(spec, &["data", "dataFrom"]), template_from));
     let keeps_fetched = !has_template || template.field("mergePolicy") == "Merge";
 
-    for entry in data.items() {
-        let key = entry.field("secretKey");
-        if key.is_empty() {
-            store.fault = Some((object.place(entry), "is given an entry with no `secretKey`"));
-        } else if keeps_fetched {
-            let own = fields(entry, &["remoteRef", "sourceRef"]);
-            let identity = Identity::of((vault, own, has_template_from.then_some(everything)));
-            store.insert(key, unseen(&store, identity, object, entry));
-        }
+    for entry in data.items().iter().filter(|_| keeps_fetched) {
+        let own = fields(entry, &["remoteRef", "sourceRef"]);
+        let identity = Identity::of((vault, own, has_template_from.then_some(everything)));
+        store.insert(entry.field("secretKey"), unseen(&store, identity, object, entry));
     }
     read_template(&mut store, object, template, everything);
 

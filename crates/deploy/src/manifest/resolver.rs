@@ -9,9 +9,8 @@ use opengeni_config::settings::Variable;
 use opengeni_config::settings::codes::SWALLOWED_ASSIGNMENT;
 
 use super::containers::Container;
-use super::expansion::{Piece, pieces};
 use super::references::{Definition, Import, Reference};
-use super::services::{Links, SOME_ADDRESS};
+use super::services::{self, Links};
 use super::store::{Store, Written};
 use super::stores::Stores;
 use super::yaml::Yaml;
@@ -157,8 +156,9 @@ impl<'a> Resolver<'a, '_> {
 
     fn define(&mut self, entry: &'a Yaml) -> Outcome {
         let (object, name) = (self.container.object, entry.get("name"));
-        let Some(variable) = name.text() else {
-            self.refuse_source(object.place(entry), "an `env` entry must have a `name`".into());
+        let Some(variable) = name.non_empty().filter(|it| !it.contains('=')) else {
+            let message = "an `env` entry must have a `name`, with no `=` in it";
+            self.refuse_source(object.place(entry), message.into());
             return Ok(());
         };
         let written = match Definition::read(entry) {
@@ -222,15 +222,19 @@ impl<'a> Resolver<'a, '_> {
         unexpanded: &str,
         origin: &mut Origin,
     ) -> Result<Value, InputError> {
-        let (mut text, mut unseen_source) = (String::new(), None);
-        for piece in pieces(unexpanded) {
-            let name = match piece {
-                Piece::Text(plain) => {
-                    text.push_str(plain);
-                    continue;
-                }
-                Piece::Reference(name) => name,
+        // Nothing after the last `)` is a reference, so no search for one runs to the end in vain.
+        let tail = unexpanded.rsplit(')').next().unwrap_or_default().len();
+        let (mut text, mut unseen_source, mut rest) = (String::new(), None, unexpanded);
+        while let Some((before, after)) = rest.split_once('$') {
+            text.push_str(before);
+            let inside = after.strip_prefix('(').filter(|it| it.len() > tail);
+            let Some((name, after)) = inside.and_then(|it| it.split_once(')')) else {
+                // `$$` is one `$`, and so is one that opens no reference.
+                text.push('$');
+                rest = after.strip_prefix('$').unwrap_or(after);
+                continue;
             };
+            rest = after;
             let length = text.len();
             match self.referent(name) {
                 Some(Value::Text(_, found)) => {
@@ -260,6 +264,7 @@ impl<'a> Resolver<'a, '_> {
                 return Ok(Value::Unreadable);
             }
         }
+        text.push_str(rest);
         let Some(source) = unseen_source else { return Ok(Value::of(&text)) };
         let identity = Identity::of(&text);
         Ok(Value::Unseen(Unseen { source, identity, template: Some(text) }.into()))
@@ -268,20 +273,10 @@ impl<'a> Resolver<'a, '_> {
     /// What `$(name)` stands for at this point.
     fn referent(&self, name: &str) -> Option<Value> {
         let own = self.environment.value(name).cloned();
-        if let (None, Some(Assignment { value, .. })) = (&own, self.link(name)) {
-            let is_known = value.text().is_some_and(|text| !text.contains(SOME_ADDRESS));
-            let identity = Identity::of((name, value.identity()));
-            return Some(if is_known {
-                value.clone()
-            } else {
-                Value::unseen("a Service", identity)
-            });
-        }
-        // The API server's Service is linked into every pod.
-        let is_built_in =
-            name.starts_with("KUBERNETES_SERVICE_") || name.starts_with("KUBERNETES_PORT");
-        if own.is_none() && is_built_in {
-            return Some(Value::unseen("the cluster", Identity::of(name)));
+        if own.is_none()
+            && let Some(value) = services::referent(name, self.link(name))
+        {
+            return Some(value);
         }
         match self.environment.open_sources_for(name).last() {
             Some(source) if names::suits_kubernetes(name) => {

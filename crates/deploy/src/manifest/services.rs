@@ -3,11 +3,11 @@
 use super::namespaces::Namespaced;
 use super::objects::Objects;
 use super::yaml::Yaml;
-use crate::environment::{Assignment, Origin, Value, WrittenIn};
+use crate::environment::{Assignment, Identity, Origin, Value, WrittenIn};
 
 /// Stands for the address that the cluster assigns, so that a setting takes or refuses the text as
 /// it will the real one. It is reserved for documentation.
-pub(super) const SOME_ADDRESS: &str = "192.0.2.1";
+const SOME_ADDRESS: &str = "192.0.2.1";
 
 /// The longest name that Kubernetes allows a Service.
 const MAX_NAME_BYTES: usize = 63;
@@ -33,6 +33,18 @@ pub(super) fn links<'a>(objects: &Objects<'a>) -> Links<'a> {
         });
     }
     links
+}
+
+/// What `$(name)` stands for if it is a Service's variable, given the `link` of that name.
+pub(super) fn referent(name: &str, link: Option<&Assignment>) -> Option<Value> {
+    // The API server's Service is linked into every pod.
+    let is_built_in =
+        name.starts_with("KUBERNETES_SERVICE_") || name.starts_with("KUBERNETES_PORT");
+    match link.and_then(|it| it.value.text()) {
+        Some(text) if !text.contains(SOME_ADDRESS) => Some(Value::of(text)),
+        None if !is_built_in => None,
+        text => Some(Value::unseen("a Service", Identity::of((name, text)))),
+    }
 }
 
 /// Calls `add` with what follows the Service's name in each variable's, and with its text.

@@ -59,7 +59,7 @@ impl<'a> Store<'a> {
                 !fields.contains(&field) && near_miss(field, ["data", "stringData"]).is_some();
             if is_stray || (fields.contains(&field) && !node.is_map() && !node.is_null()) {
                 store.fault = Some((object.place(node), misplaced));
-            } else if field == "kind" && StoreKind::named(object.kind).is_none() {
+            } else if field == "kind" && object.kind != kind.as_str() {
                 store.fault = Some((object.place(node), "has a misspelt `kind`"));
             }
         }
@@ -76,6 +76,12 @@ impl<'a> Store<'a> {
     }
 
     pub(super) fn insert(&mut self, key: &'a str, mut written: Written) {
+        // Such a key is often a whole `NAME=value`, so it must not become a name that is printed.
+        if !names::is_key(key) {
+            let predicate = "must have keys of letters, digits, `-`, `_` and `.`";
+            self.fault = Some((written.place, predicate));
+            return;
+        }
         if written.value.text().is_some_and(names::has_pod_reference) {
             let predicate =
                 format!("has a $(…) in {}, where Kubernetes expands nothing", self.name);

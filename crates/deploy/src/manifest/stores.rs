@@ -37,7 +37,7 @@ impl<'a> Stores<'a> {
             }
             // Without this, a store whose kind is misspelt would pass for one that is kept elsewhere.
             let meant = near_miss(object.kind, ["ConfigMap", "Secret"]);
-            let Some(kind) = meant.and_then(StoreKind::named) else { continue };
+            let Some(Ok(kind)) = meant.map(str::parse) else { continue };
             let mut store = Store::read(object, kind);
             let namesakes = named.namesakes(store.name.clone());
             // One that has an owner is from a cluster, and so is what its producer has made.

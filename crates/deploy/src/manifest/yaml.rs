@@ -30,8 +30,8 @@ pub(super) struct Yaml {
 #[derive(Clone)]
 enum Content {
     Null,
-    Boolean(bool),
-    Number(Rc<str>),
+    /// A number or a boolean.
+    Typed(Rc<str>),
     Text(Rc<str>),
     List(Rc<[Yaml]>),
     Map(Rc<Map<Rc<str>, Yaml>>),
@@ -184,12 +184,12 @@ fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Result<Content, 
         _ if !is_typed => Content::Text(text.into()),
         "" | "~" | "null" | "Null" | "NULL" => Content::Null,
         "true" | "True" | "TRUE" | "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => {
-            Content::Boolean(true)
+            Content::Typed("true".into())
         }
         "false" | "False" | "FALSE" | "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => {
-            Content::Boolean(false)
+            Content::Typed("false".into())
         }
-        _ if is_number(text) => Content::Number(text.into()),
+        _ if is_number(text) => Content::Typed(text.into()),
         _ => Content::Text(text.into()),
     })
 }
@@ -239,8 +239,7 @@ impl Yaml {
     /// Any scalar but null, as text.
     pub(super) fn text(&self) -> Option<&str> {
         match &self.content {
-            Content::Text(text) | Content::Number(text) => Some(text),
-            Content::Boolean(is_true) => Some(if *is_true { "true" } else { "false" }),
+            Content::Text(text) | Content::Typed(text) => Some(text),
             Content::Null | Content::List(_) | Content::Map(_) => None,
         }
     }

@@ -27,9 +27,7 @@ impl Loaded {
         // The libraries pass over a blank variable, and so would miss a misspelt key of a Secret, or
         // one half of a login. The findings, and nothing else, come from a load in which those are set.
         let is_worth_setting = |name: &str| match Variable::named(name) {
-            Some(setting) if setting.is_in(config.release()) => {
-                setting.kind == Kind::Text && names::is_secret(name)
-            }
+            Some(setting) if setting.is_in(config.release()) => names::is_of_a_login(name),
             _ => name != Release::VARIABLE,
         };
         let unseen = environment.values().filter(|(_, value)| value.as_unseen().is_some());

@@ -94,11 +94,11 @@ fn is_echo(diagnostic: &Diagnostic, environment: &Environment) -> bool {
     let is_about_names =
         [&UNKNOWN_VARIABLE, &LATER_VARIABLE, &REMOVED_VARIABLE].contains(&diagnostic.code());
     let lacks_text = |name: &&String| environment.value(name).is_some_and(|it| it.text().is_none());
-    // That a secret is set is enough for a rule that wants its other half.
+    // That one half of a login is set is enough for a rule that wants the other.
     let is_only_given = |name: &String| {
         is_error(diagnostic)
             && diagnostic.is_unmet()
-            && names::is_secret(name)
+            && names::is_of_a_login(name)
             && diagnostic.variables_in(input::Role::Given).any(|it| it == name)
     };
     if !is_about_names && !variables.iter().filter(lacks_text).all(is_only_given) {

@@ -68,6 +68,33 @@ fn a_reference_sees_a_services_ports_but_not_its_address() {
 }
 
 #[test]
+fn a_reference_ends_at_the_first_bracket() {
+    for (text, expected) in [
+        ("a$(B)c", "abc"),
+        ("$$(B) $$$(B)", "$(B) $b"),
+        ("$(A$(B))", "$(A$(B))"),
+        ("$()", "$()"),
+        ("$(B $$ $5 $", "$(B $ $5 $"),
+        ("$(B)$(B", "b$(B"),
+    ] {
+        let api = pod(&format!("env: [{{name: B, value: b}}, {{name: A, value: '{text}'}}]"));
+        assert_eq!(load(&[&api]).first().env().get("A"), Some(expected));
+    }
+}
+
+#[test]
+fn an_assignment_in_place_of_a_name_is_refused_and_not_printed() {
+    let store = "{kind: ConfigMap, metadata: {name: c}, data: {'OPENGENI_ACCESS_KEY=hunter2': x}}";
+    for container in
+        ["env: [{name: OPENGENI_ACCESS_KEY=hunter2}]", "envFrom: [{configMapRef: {name: c}}]"]
+    {
+        let deployment = load(&[&pod(container), store]);
+        assert_eq!(codes(&deployment), ["invalid-manifest"]);
+        assert!(!json!(deployment.findings().sorted()).to_string().contains("hunter2"));
+    }
+}
+
+#[test]
 fn a_misspelling_is_one_error() {
     let wants_a_key = "{name: OPENGENI_AUTH_REQUIRED, value: 'true'}";
     for container in [

@@ -90,7 +90,8 @@ fn a_secret_whose_every_value_sops_encrypted_gives_its_keys() {
 
 #[test]
 fn half_of_a_login_is_found_among_listed_keys() {
-    for secret in listings("OPENGENI_MODAL_TOKEN_SECRET") {
+    for secret in ["OPENGENI_MODAL_TOKEN_ID", "OPENGENI_MODAL_TOKEN_SECRET"].map(listings).concat()
+    {
         let deployment = load(&[&pod("envFrom: [{secretRef: {name: s}}]"), &secret]);
         assert_eq!(codes(&deployment), ["missing-variable", "unknown-value"], "{secret}");
     }
