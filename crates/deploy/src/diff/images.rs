@@ -27,6 +27,8 @@ pub(super) fn check(pair: Pair<'_>) -> Option<Diagnostic> {
         [before, after] if before == after => format!("another image has the tag {after}"),
         [before, after] => format!("the image goes from {before} to {after}"),
     };
+    let predicate = change + ", which may give the models other digests";
+    let doubt = Diagnostic::new(&UNKNOWN_UPGRADE, [], predicate);
     let ranges = if is_named {
         // A hint proves no image, but a named release must not hide a move that the hints show.
         let hint = |pod: &Pod| Range::nearest(pod.stated_version()?.0);
@@ -34,13 +36,11 @@ pub(super) fn check(pair: Pair<'_>) -> Option<Diagnostic> {
     } else if let (Some(from), Some(to), false) = (old.range(), new.range(), is_rebuilt(old, new)) {
         [from, to]
     } else {
-        let predicate = change + ", which may give the models other digests";
-        return Some(Diagnostic::new(&UNKNOWN_UPGRADE, [], predicate).with_hint(NAME_THE_RELEASE));
+        return Some(doubt.with_hint(NAME_THE_RELEASE));
     };
+    let stays = ranges[0] == ranges[1] && old.range() == new.range();
     // Between the two releases themselves, comparing the models shows what breaks.
-    let is_told = ranges[0] == ranges[1] || ranges == releases;
-    let predicate = change + ", which gives the models other digests";
-    (!is_told).then(|| Diagnostic::new(&UNKNOWN_UPGRADE, [], predicate))
+    (!stays && ranges != releases).then_some(doubt)
 }
 
 /// While the release is only a guess, a setting that it does not read may be read all the same.
