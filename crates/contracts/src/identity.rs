@@ -27,7 +27,7 @@ impl InvalidValue {
 /// assert_eq!(Id::new("north/heron").unwrap(), "north/heron");
 /// assert_eq!(Id::new(""), None);
 /// ```
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+#[derive(PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
 #[serde(try_from = "String")]
 // Most ids fit inline. A policy has four, and a reference count for each would triple the time to resolve one.
 pub struct Id(SmolStr);
@@ -57,6 +57,21 @@ impl Id {
     #[inline]
     pub fn as_str(&self) -> &str {
         &self.0
+    }
+}
+
+/// With the rare case out of line, the usual one is a plain copy. Derived, it is split into
+/// overlapping moves that stall the processor.
+impl Clone for Id {
+    #[inline]
+    fn clone(&self) -> Self {
+        #[cold]
+        #[inline(never)]
+        fn share(id: &Id) -> Id {
+            Id(id.0.clone())
+        }
+
+        if self.0.is_heap_allocated() { share(self) } else { Self(self.0.clone()) }
     }
 }
 

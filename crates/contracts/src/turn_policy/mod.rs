@@ -92,6 +92,7 @@ impl<T> ModelSource<T> {
     }
 
     /// Converts the requested id, if there is one.
+    #[inline]
     pub fn try_map<U, E>(
         self,
         convert: impl FnOnce(T) -> Result<U, E>,
