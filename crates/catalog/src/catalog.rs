@@ -4,31 +4,32 @@ use opengeni_contracts::{Id, Keyword, Release};
 use opengeni_input::{Diagnostic, Map, Secret, Set};
 use opengeni_pricing::{PriceList, VideoRates};
 
-use crate::connections::Overlay;
 use crate::defaults::Defaults;
-use crate::{Connection, ContextLimits, DeclaredLimits, Model, Provider, ProviderKind, release};
+use crate::{
+    Connection, ContextLimits, DeclaredLimits, Model, Provider, ProviderKind, connections, release,
+};
 
-/// Every provider and model of a deployment.
+/// Every provider and model of a deployment. A clone shares them.
 #[derive(Clone, Debug)]
 pub struct Catalog {
     pub(crate) shared: Arc<Shared>,
-    /// What a workspace's connections add, in the order in which they were made.
-    pub(crate) overlays: Vec<Arc<Overlay>>,
-    /// The models of the deployment and of `overlays` together. Only a listing needs them.
-    listed: OnceLock<Vec<Model>>,
+    offer: Arc<Offer>,
+}
+
+/// What one workspace can use.
+#[derive(Debug)]
+struct Offer {
+    providers: Vec<Arc<Provider>>,
+    models: Vec<Model>,
+    by_name: Map<Id, Model>,
     /// This catalog with one more connection.
-    connected: [OnceLock<Option<Box<Self>>>; Connection::COUNT],
+    connected: [OnceLock<Option<Catalog>>; Connection::COUNT],
 }
 
 /// What is the same for every workspace.
 #[derive(Debug)]
 pub(crate) struct Shared {
     pub(crate) built_in: Arc<Provider>,
-    /// The built-in provider, the registry's, and last any managed gateway.
-    pub(crate) providers: Vec<Arc<Provider>>,
-    /// In the order of their providers.
-    pub(crate) models: Vec<Model>,
-    pub(crate) by_name: Map<Id, Model>,
     pub(crate) defaults: Defaults,
     pub(crate) prices: PriceList,
     pub(crate) video_rates: Option<VideoRates>,
@@ -42,8 +43,14 @@ pub(crate) struct Shared {
 }
 
 impl Catalog {
-    pub(crate) fn new(shared: Arc<Shared>, overlays: Vec<Arc<Overlay>>) -> Self {
-        Self { shared, overlays, listed: OnceLock::new(), connected: Default::default() }
+    pub(crate) fn new(
+        shared: Arc<Shared>,
+        providers: Vec<Arc<Provider>>,
+        models: Vec<Model>,
+        by_name: Map<Id, Model>,
+    ) -> Self {
+        let offer = Offer { providers, models, by_name, connected: Default::default() };
+        Self { shared, offer: Arc::new(offer) }
     }
 
     /// The release that it follows.
@@ -61,13 +68,7 @@ impl Catalog {
     /// The model with this id or alias.
     #[inline]
     pub fn get(&self, name: &str) -> Option<&Model> {
-        let overlay = self
-            .overlays
-            .iter()
-            .find(|overlay| name.starts_with(overlay.connection.model_prefix()));
-        let added =
-            overlay.and_then(|overlay| overlay.models.iter().find(|model| model.id() == name));
-        added.or_else(|| self.shared.by_name.get(name))
+        self.offer.by_name.get(name)
     }
 
     /// The id that `name` is an alias of, or else `name` itself.
@@ -77,31 +78,13 @@ impl Catalog {
 
     /// The models, in the order of their [`providers`](Self::providers) and then as written.
     pub fn models(&self) -> &[Model] {
-        if self.overlays.is_empty() {
-            return &self.shared.models;
-        }
-        self.listed.get_or_init(|| {
-            let is_replaced = |model: &Model| {
-                self.get(model.id()).is_some_and(|it| it.provider().id() != model.provider().id())
-            };
-            let own = self.shared.models.iter().filter(|model| !is_replaced(model));
-            let mut models: Vec<_> =
-                own.chain(self.overlays.iter().flat_map(|it| &it.models)).cloned().collect();
-            models.sort_by_key(|model| comes_last(model.provider()));
-            models
-        })
+        &self.offer.models
     }
 
     /// The built-in provider, the registry's in their written order, those of a workspace's
     /// connections, and last any managed gateway.
     pub fn providers(&self) -> impl Iterator<Item = &Provider> {
-        let own = &self.shared.providers;
-        let (first, last) = own.split_at(own.partition_point(|provider| !comes_last(provider)));
-        first
-            .iter()
-            .chain(self.overlays.iter().map(|it| &it.provider))
-            .chain(last)
-            .map(AsRef::as_ref)
+        self.offer.providers.iter().map(AsRef::as_ref)
     }
 
     /// The provider that a workspace's allowlist must permit for `name`.
@@ -147,23 +130,41 @@ impl Catalog {
     /// adds nothing.
     #[inline]
     pub fn with(&self, connection: Connection) -> &Self {
-        self.connected[connection as usize]
+        self.offer.connected[connection as usize]
             .get_or_init(|| self.connect(connection))
-            .as_deref()
+            .as_ref()
             .unwrap_or(self)
     }
 
-    fn connect(&self, connection: Connection) -> Option<Box<Self>> {
-        let is_known = self.shared.defaults.features().connections.contains(&connection);
-        if !is_known || self.providers().any(|provider| provider.id() == connection.provider_id()) {
+    /// Whether `connection` would add its provider, which the registry may have declared already.
+    pub(crate) fn can_connect(&self, connection: Connection) -> bool {
+        self.shared.defaults.features().connections.contains(&connection)
+            && self.providers().all(|provider| provider.id() != connection.provider_id())
+    }
+
+    fn connect(&self, connection: Connection) -> Option<Self> {
+        if !self.can_connect(connection) {
             return None;
         }
-        let Shared { by_name, defaults, prices, .. } = &*self.shared;
-        let is_in_registry =
-            |name: &str| by_name.get(name).is_some_and(|model| !model.provider().is_built_in());
-        let overlay = connection.overlay(defaults, prices, is_in_registry);
-        let overlays = self.overlays.iter().cloned().chain([Arc::new(overlay)]);
-        Some(Box::new(Self::new(Arc::clone(&self.shared), overlays.collect())))
+        let Shared { defaults, prices, .. } = &*self.shared;
+        let (provider, declarations) = connections::declare(connection, defaults);
+        let mut providers = self.offer.providers.clone();
+        providers.insert(providers.partition_point(|it| !comes_last(it)), provider);
+
+        let (mut models, mut by_name) = (self.offer.models.clone(), self.offer.by_name.clone());
+        for declaration in declarations {
+            // A model of the registry keeps its name, and a built-in one gives way.
+            if let Some(holder) = self.get(&declaration.id) {
+                if !holder.provider().is_built_in() {
+                    continue;
+                }
+                models.retain(|model| model.id() != holder.id());
+            }
+            let model = Model::new(declaration, defaults, prices);
+            by_name.insert(model.id().clone(), model.clone());
+            models.insert(models.partition_point(|it| !comes_last(it.provider())), model);
+        }
+        Some(Self::new(Arc::clone(&self.shared), providers, models, by_name))
     }
 
     /// The later release that has the connection whose prefix `model` starts with, if this one lacks it.

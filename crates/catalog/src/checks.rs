@@ -4,10 +4,11 @@ use opengeni_contracts::BillingMode;
 use opengeni_input::text::near_miss;
 use opengeni_input::{Diagnostic, Report, Set, Severity};
 use opengeni_pricing::PriceList;
+use opengeni_settings::codes::DUPLICATE_ID;
 use opengeni_settings::names::*;
 use opengeni_settings::{BuiltInProvider, Models, Settings};
 
-use crate::{Catalog, Model, built_in, codes};
+use crate::{Catalog, Model, built_in, codes, connections};
 
 /// Each search for a near miss goes through every model, so only a few are made.
 const MAX_SEARCHES: usize = 20;
@@ -27,9 +28,8 @@ pub(crate) fn run(
         let predicate = "leaves no room for input once the output reserve is taken";
         report.push_if_readable(Diagnostic::new(&codes::NO_ROOM_FOR_INPUT, variables, predicate));
     }
-    // This also builds the overlays, so that the first turn does not have to.
+    check_subscriptions(catalog, report);
     let catalog = catalog.for_turns();
-    catalog.overlays.iter().for_each(|overlay| overlay.report_clashes(report));
     check_default_model(catalog, &settings.models, report);
     check_built_in_ids(catalog, &settings.models, report);
     check_overridden_ids(catalog, &settings.models, overridden, report);
@@ -65,6 +65,26 @@ fn require_prices(
     }
 }
 
+/// The TypeScript services would fail every turn on a subscription whose model is in the registry.
+fn check_subscriptions(catalog: &Catalog, report: &mut Report) {
+    for &connection in catalog.shared.enabled.iter().filter(|it| catalog.can_connect(**it)) {
+        let Some(switch) = connection.switch() else { continue };
+        let (_, models) = connections::declare(connection, &catalog.shared.defaults);
+        for id in models.iter().map(|model| &model.id) {
+            if catalog.get(id).is_some_and(|model| !is_built_in(model)) {
+                let predicate = format!(
+                    "declares `{id}`, which is a model of a subscription that {switch} turns on"
+                );
+                let error =
+                    Diagnostic::new(&DUPLICATE_ID, [OPENGENI_MODEL_PROVIDERS_JSON], predicate);
+                report.push(
+                    error.given([switch]).with_hint("give the registry's model another name"),
+                );
+            }
+        }
+    }
+}
+
 fn check_default_model(catalog: &Catalog, settings: &Models, report: &mut Report) {
     let name = settings.default_model.as_str();
     // A proxy in front of the built-in provider may well serve ids with a slash.
@@ -90,12 +110,8 @@ fn check_default_model(catalog: &Catalog, settings: &Models, report: &mut Report
 
 fn check_built_in_ids(catalog: &Catalog, settings: &Models, report: &mut Report) {
     let known = PriceList::built_in(catalog.release());
-    let unpriced = catalog
-        .shared
-        .models
-        .iter()
-        .take_while(|it| is_built_in(it))
-        .filter(|it| it.pricing().is_none());
+    let built_in = catalog.models().iter().take_while(|it| is_built_in(it));
+    let unpriced = built_in.filter(|it| it.pricing().is_none());
     for name in unpriced.map(id).take(MAX_SEARCHES) {
         let predicate = match typo_of(name, known.iter().map(|(id, _)| id)) {
             Some(meant) => format!("has an id that is nearly `{meant}`"),

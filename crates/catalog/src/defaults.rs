@@ -11,6 +11,7 @@ use opengeni_input::Env;
 use opengeni_settings::Settings;
 
 use crate::client::EnvHeaders;
+use crate::fields::Fields;
 use crate::release::{self, Features};
 use crate::{ContextLimits, DeclaredLimits, ExecutionLimits, Provider, ProviderKind};
 
@@ -56,7 +57,19 @@ impl Defaults {
 
     /// A provider with nothing but these three and the deployment's OpenAI account.
     pub(crate) fn provider(&self, id: Id, kind: ProviderKind, api: WireApi) -> Provider {
-        Provider::new(id, kind, api, self.env_headers.clone())
+        Provider {
+            id,
+            label: None,
+            kind,
+            api,
+            is_built_in: false,
+            base_url: None,
+            api_key: None,
+            headers: Fields::default(),
+            query: Fields::default(),
+            azure: None,
+            env_headers: self.env_headers.clone(),
+        }
     }
 
     /// These three limits, and the deployment's limit on a tool's output.

@@ -32,7 +32,8 @@ pub use connection::Connection;
 pub use connections::{RealtimeModel, gateway};
 pub use cost::Tariff;
 pub use digest_inputs::{DefinitionField, DigestInput, Reach};
-pub use limits::{ContextLimits, DeclaredLimits, ExecutionLimits};
+use limits::DeclaredLimits;
+pub use limits::{ContextLimits, ExecutionLimits};
 pub use listing::{ApiError, Mismatch, MismatchKind};
 pub use model::Model;
 pub use opengeni_contracts::{

@@ -6,22 +6,12 @@ use serde::Serialize;
 const MAX_COMPACTION_RATIO: f64 = 0.9;
 
 /// The limits that a model declares itself. It takes any other from the deployment.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct DeclaredLimits {
-    /// The whole context window.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub context_window_tokens: Option<u64>,
-    /// The part that input may fill.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub effective_context_window_tokens: Option<u64>,
-    /// The size at which history is to be compacted.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub auto_compact_token_limit: Option<u64>,
-    /// How much of one tool's output the model is shown.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub tool_output_truncation_tokens: Option<u64>,
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct DeclaredLimits {
+    pub(crate) context_window_tokens: Option<u64>,
+    pub(crate) effective_context_window_tokens: Option<u64>,
+    pub(crate) auto_compact_token_limit: Option<u64>,
+    pub(crate) tool_output_truncation_tokens: Option<u64>,
 }
 
 /// The limits in a model's digest: its own, else the deployment's, none cut to fit another.

@@ -98,22 +98,19 @@ impl Catalog {
     /// # Ok::<(), opengeni_catalog::Report>(())
     /// ```
     pub fn check_against(&self, reply: &str) -> Result<usize, ApiError> {
-        let subscriptions = self.shared.enabled.iter().filter(|it| it.switch().is_some());
-        let catalog = subscriptions.fold(self, |catalog, &it| catalog.with(it));
-        let compare = |root: Node<'_>| {
-            let listed = read_models(root).ok()?;
-            let mismatch = |it: &Listed<'_>| {
-                Some(Mismatch { kind: catalog.mismatch(it)?, model: it.id.to_owned() })
-            };
-            let mismatches: Vec<_> = listed.iter().filter_map(mismatch).collect();
-            Some(if mismatches.is_empty() {
-                Ok(listed.len())
-            } else {
-                Err(ApiError::Mismatched(mismatches))
-            })
-        };
+        let compare = |root: Node<'_>| Some(self.for_turns().compare(&read_models(root).ok()?));
         let reading = json::read(reply, compare).and_then(|outcome| outcome);
         reading.into_result().map_err(|report| ApiError::Malformed(json::summary(&report)))?
+    }
+
+    fn compare(&self, listed: &[Listed<'_>]) -> Result<usize, ApiError> {
+        let mut mismatches = Vec::new();
+        for model in listed {
+            if let Some(kind) = self.mismatch(model) {
+                mismatches.push(Mismatch { model: model.id.to_owned(), kind });
+            }
+        }
+        if mismatches.is_empty() { Ok(listed.len()) } else { Err(ApiError::Mismatched(mismatches)) }
     }
 
     fn mismatch(&self, listed: &Listed<'_>) -> Option<MismatchKind> {

@@ -69,9 +69,6 @@ impl Catalog {
         let connections = defaults.features().connections.iter().copied();
         let shared = Shared {
             built_in,
-            providers,
-            models,
-            by_name,
             defaults,
             prices,
             video_rates: video_rates(settings),
@@ -80,7 +77,7 @@ impl Catalog {
             key_variables: Secret::new(key_variables),
             warnings: OnceLock::new(),
         };
-        let catalog = Self::new(Arc::new(shared), Vec::new());
+        let catalog = Self::new(Arc::new(shared), providers, models, by_name);
         checks::run(&catalog, settings, &overridden, report);
         warnings::check(&catalog, settings, env, report);
         catalog.shared.warnings.get_or_init(|| report.warnings().cloned().collect());

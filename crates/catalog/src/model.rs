@@ -57,6 +57,7 @@ impl Model {
     }
 
     /// Its id, then its aliases.
+    #[inline]
     pub fn names(&self) -> impl Iterator<Item = &Id> {
         [self.id()].into_iter().chain(self.aliases())
     }
@@ -116,7 +117,7 @@ impl Model {
     }
 
     /// The limits that it declares itself, without the deployment's.
-    pub fn declared_limits(&self) -> DeclaredLimits {
+    pub(crate) fn declared_limits(&self) -> DeclaredLimits {
         self.0.declared.limits
     }
 

@@ -70,23 +70,6 @@ pub struct Provider {
 }
 
 impl Provider {
-    pub(crate) fn new(id: Id, kind: ProviderKind, api: WireApi, env_headers: EnvHeaders) -> Self {
-        let (headers, query) = Default::default();
-        Self {
-            id,
-            label: None,
-            kind,
-            api,
-            is_built_in: false,
-            base_url: None,
-            api_key: None,
-            headers,
-            query,
-            azure: None,
-            env_headers,
-        }
-    }
-
     /// Its name in policies and allowlists.
     pub fn id(&self) -> &Id {
         &self.id

@@ -6,6 +6,7 @@ use opengeni_input::{Map, Secret, UrlText, js};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use url::Url;
 
+use crate::fields::is_header_name;
 use crate::{Provider, ProviderKind, base_url};
 
 const OPENAI_BASE_URL: &str = "https://api.openai.com/v1";
@@ -212,8 +213,7 @@ impl ProviderRequest {
 
 /// Trims a value as `fetch` does, so that a key saved with its line end still works.
 fn header(name: &str, value: &str) -> Result<(String, Secret), RequestError> {
-    let is_token = |c: char| c.is_ascii_alphanumeric() || "!#$%&'*+-.^_`|~".contains(c);
-    if name.is_empty() || !name.chars().all(is_token) {
+    if !is_header_name(name) {
         return Err(RequestError::InvalidHeaderName);
     }
     let value = value.trim_matches([' ', '\t', '\r', '\n']);

@@ -1,8 +1,8 @@
 //! An itemised cost.
 
-use opengeni_contracts::InvalidValue;
 use opengeni_input::text::quote;
-use serde::{Deserialize, Serialize};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
 use smallvec::SmallVec;
 
 use crate::Micros;
@@ -32,8 +32,7 @@ pub enum CostError {
 }
 
 /// What one request to a provider costs, before the margin.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct RequestCost {
     /// The `minimumInputTokens` of the tier that applied, or `None` for the default rates.
@@ -57,8 +56,7 @@ impl RequestCost {
 
 /// An itemised cost. The three kinds of token, a gateway's reported cost, the margin and the latency
 /// item add up to the total exactly.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(into = "Items", try_from = "Items")]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Cost {
     pub(crate) requests: SmallVec<[RequestCost; 1]>,
     pub(crate) reported: Micros,
@@ -119,55 +117,23 @@ impl Cost {
     }
 }
 
-/// A cost in JSON. The two rare items are left out when they are 0.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
-struct Items {
-    uncached_input_micros: Micros,
-    cached_input_micros: Micros,
-    output_micros: Micros,
-    #[serde(default, skip_serializing_if = "is_zero")]
-    reported_micros: Micros,
-    margin_micros: Micros,
-    #[serde(default, skip_serializing_if = "is_zero")]
-    latency_micros: i64,
-    total_micros: Micros,
-    provider_micros: Micros,
-    requests: Vec<RequestCost>,
-}
-
-fn is_zero<T: Default + PartialEq>(amount: &T) -> bool {
-    *amount == T::default()
-}
-
-impl From<Cost> for Items {
-    fn from(cost: Cost) -> Self {
-        Self {
-            uncached_input_micros: cost.uncached_input(),
-            cached_input_micros: cost.cached_input(),
-            output_micros: cost.output(),
-            reported_micros: cost.reported,
-            margin_micros: cost.margin,
-            latency_micros: cost.latency_micros(),
-            total_micros: cost.total,
-            provider_micros: cost.provider,
-            requests: cost.requests.into_vec(),
+/// The two rare items are left out when they are 0.
+impl Serialize for Cost {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("uncachedInputMicros", &self.uncached_input())?;
+        map.serialize_entry("cachedInputMicros", &self.cached_input())?;
+        map.serialize_entry("outputMicros", &self.output())?;
+        if self.reported != Micros(0) {
+            map.serialize_entry("reportedMicros", &self.reported)?;
         }
-    }
-}
-
-impl TryFrom<Items> for Cost {
-    type Error = InvalidValue;
-
-    fn try_from(items: Items) -> Result<Self, InvalidValue> {
-        let cost = Self {
-            requests: items.requests.as_slice().into(),
-            reported: items.reported_micros,
-            margin: items.margin_micros,
-            provider: items.provider_micros,
-            total: items.total_micros,
-        };
-        let adds_up = Items::from(cost.clone()) == items;
-        adds_up.then_some(cost).ok_or(InvalidValue::new("a cost's items must add up to its total"))
+        map.serialize_entry("marginMicros", &self.margin)?;
+        if self.latency_micros() != 0 {
+            map.serialize_entry("latencyMicros", &self.latency_micros())?;
+        }
+        map.serialize_entry("totalMicros", &self.total)?;
+        map.serialize_entry("providerMicros", &self.provider)?;
+        map.serialize_entry("requests", self.requests())?;
+        map.end()
     }
 }

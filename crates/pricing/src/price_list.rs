@@ -44,11 +44,6 @@ impl PriceList {
         self.get(model).ok_or_else(|| CostError::MissingPricing(model.to_owned()))?.cost(usage)
     }
 
-    /// Makes room to [`set`](Self::set) this many more schedules.
-    pub fn reserve(&mut self, additional: usize) {
-        self.configured.reserve(additional);
-    }
-
     /// Replaces a model's whole schedule.
     pub fn set(&mut self, model: Id, schedule: Schedule) {
         self.configured.insert(model, schedule);

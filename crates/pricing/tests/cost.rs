@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
-use opengeni_pricing::{Cost, CostError, Micros, Rates, Schedule, Tier, Tokens, Usage};
+use opengeni_pricing::{CostError, Micros, Rates, Schedule, Tier, Tokens, Usage};
 use proptest::prelude::*;
 use serde_json::json;
 
@@ -80,7 +80,7 @@ proptest! {
                 prop_assert_eq!(ours.iter().sum::<u64>() + cost.margin().0, cost.total().0);
                 prop_assert_eq!(cost.provider() + cost.margin(), cost.total());
                 prop_assert!(cost.total().0 <= MAX);
-                prop_assert_eq!(&serde_json::from_value::<Cost>(json!(cost)).unwrap(), &cost);
+                prop_assert_eq!(&json!(cost)["totalMicros"], cost.total().0);
                 prop_assert!(cost.requests().iter().map(|it| it.tier).eq(requests.iter().map(tier_of)));
             }
             Err(error) => prop_assert!(error == CostError::Overflow && total > MAX.into()),
@@ -149,7 +149,7 @@ fn a_multiplier_is_an_item_of_its_own_and_rounds_up_after_the_margin() {
         .unwrap();
     let at = |bps| {
         let cost = cost.clone().at_multiplier(Some(bps)).unwrap();
-        assert_eq!(serde_json::from_value::<Cost>(json!(cost)).unwrap(), cost);
+        assert_eq!(json!(cost)["latencyMicros"].as_i64().unwrap_or(0), cost.latency_micros());
         (cost.provider().0, cost.latency_micros(), cost.total().0)
     };
     assert_eq!([at(10_000), at(15_000), at(5_000)], [(7, 0, 9), (11, 5, 14), (4, -4, 5)]);
@@ -174,11 +174,4 @@ fn no_way_of_making_a_price_goes_round_its_rules() {
 
     let tiered = schedule(FREE, &[(10, FREE)].into());
     assert_eq!(serde_json::from_value::<Schedule>(json!(tiered)).unwrap(), tiered);
-}
-
-#[test]
-fn a_cost_whose_items_do_not_add_up_is_not_read() {
-    let mut cost = json!(Cost::default());
-    cost["totalMicros"] = 1.into();
-    assert!(serde_json::from_value::<Cost>(cost).is_err());
 }

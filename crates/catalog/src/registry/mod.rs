@@ -18,8 +18,6 @@ use crate::Provider;
 use crate::declaration::Declaration;
 use crate::defaults::Defaults;
 
-const MAX_RESERVED_MODELS: usize = 50_000;
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Name {
     Id,
@@ -64,16 +62,6 @@ impl<'a> Registry<'a> {
     }
 
     pub(crate) fn read(&mut self, list: Node<'_>) -> Read<()> {
-        let models = list
-            .items()?
-            .filter_map(|provider| provider.get("models"))
-            .map(Node::count)
-            .sum::<usize>();
-        // A list of faulty models declares none, so it must not cost the memory of them all.
-        let expected = models.min(MAX_RESERVED_MODELS);
-        self.declarations.reserve(expected);
-        self.names.reserve(2 * expected);
-        self.prices.reserve(expected);
         list.list(|node| self.read_entry(node)).map(drop)
     }
 
