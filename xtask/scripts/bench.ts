@@ -35,4 +35,5 @@ const calls = [
   () => config.assertTurnExecutionPolicyMatchesConfigV1(settings, policy, request),
   () => config.calculateModelUsageCostMicros(settings, model, usage),
 ];
-console.log(JSON.stringify(calls.map(time)));
+const times = calls.map(time);
+console.log(JSON.stringify([times[0], ...times]));

@@ -53,7 +53,7 @@ fn stream(mut call: Call<'_>, events: &[&str]) -> Outcome {
 
 /// What is debited, and why the turn fails.
 fn result(outcome: Outcome) -> (u64, Option<CallError>) {
-    (outcome.debit.map_or(0, |debit| debit.amount.0), outcome.failure)
+    (outcome.debits.iter().map(|debit| debit.amount.0).sum(), outcome.failure)
 }
 
 #[test]
@@ -133,6 +133,8 @@ fn no_spelling_hides_an_event_that_matters() {
     let unknown =
         r#"{"choices":[{"index":1,"finish_reason":null},{"index":0,"finish_reason":"unknown"}]}"#;
     assert_eq!(run(CHAT, &[first, unknown]), (0, Some(CallError::UnknownFinish)));
+    let stop = r#"{"choices":[{"index":0,"finish_reason":"stop"}]}"#;
+    assert_eq!(run(CHAT, &[first, unknown, stop]), (0, None));
     assert_eq!(run(CHAT, &[first, r#"{"choices": [{"del"#]), (0, Some(CallError::NotJson)));
     assert_eq!(run(RESPONSES, &[&completed(None).replace('.', "\\u002e")]), (93_750, None));
 }
@@ -154,7 +156,7 @@ fn a_broken_connection_keeps_only_a_response_that_had_arrived() {
 
 #[test]
 fn calls_without_an_id_are_each_charged_once() {
-    let key = |outcome: Outcome| outcome.usage.unwrap().source_key;
+    let key = |outcome: Outcome| outcome.usage[0].source_key.clone();
     let mut meter = meter(Release::default(), RESPONSES);
     let keys = [
         key(stream(meter.call(), &[&completed(None)])),
@@ -181,7 +183,8 @@ fn a_fast_turn_pays_double_but_not_for_a_compaction() {
     let reply = response(Some("r1")).to_string();
     let too_slow = Some(CallError::SpeedNotKept(Latency::Fast));
     assert_eq!(result(meter.call().reply(&reply)), (187_500, too_slow));
-    assert_eq!(result(meter.compaction().reply(&reply)), (93_750, None));
+    let summary = response(Some("r2")).to_string();
+    assert_eq!(result(meter.compaction().reply(&summary)), (93_750, None));
 }
 
 #[test]
@@ -220,10 +223,55 @@ fn a_count_that_the_worker_would_drop_fails_the_turn() {
 fn a_subscription_has_a_providers_cost_and_no_debit() {
     let mut meter = meter_at(Release::V0_18_0, "codex/gpt-5.6-sol", Latency::Fast);
     let outcome = stream(meter.call(), &[&completed(Some("r1"))]);
-    assert_eq!((outcome.debit, outcome.failure), (None, None));
-    let usage = outcome.usage.unwrap();
+    assert_eq!((outcome.debits, outcome.failure), (vec![], None));
+    let usage = &outcome.usage[0];
     assert_eq!(usage.reply_id.as_deref(), Some("r1"));
     assert_eq!(usage.provider_cost, Some(Micros(150_000)));
+}
+
+#[test]
+fn a_dropped_call_loses_no_rows() {
+    for &release in Release::ALL {
+        let mut meter = meter(release, RESPONSES);
+        meter.call().push(&completed(Some("r1")));
+        assert_eq!(result(meter.leftovers()), (93_750, None));
+        assert_eq!(meter.leftovers(), Outcome::default());
+
+        meter.call().push(&completed(Some("r2")));
+        assert_eq!(result(stream(meter.call(), &[&completed(Some("r3"))])), (187_500, None));
+    }
+}
+
+#[test]
+fn each_further_response_in_a_stream_is_debited_once() {
+    let [first, second, unnamed] = [Some("r1"), Some("r2"), None].map(completed);
+    let events = [&*first, &second, &first, &unnamed];
+    let run = |release| result(stream(meter(release, RESPONSES).call(), &events));
+    assert_eq!(run(Release::V0_6_9), (187_500, None));
+    assert_eq!(run(Release::V0_18_0), (93_750, None));
+}
+
+#[test]
+fn a_failure_from_codex_fails_the_turn() {
+    let run = |release, events: &[&str]| {
+        stream(meter(release, "codex/gpt-5.6-sol").call(), events).failure
+    };
+    let (end, failed) = (completed(Some("r1")), Some(CallError::CodexFailed));
+    for kind in ["incomplete", "failed"] {
+        assert_eq!(run(Release::V0_6_9, &[&end.replace("completed", kind)]), failed);
+    }
+    assert_eq!(run(Release::V0_6_9, &[r#"{"type": "error"}"#, &end]), failed);
+    let with_error = end.replace(r#""output""#, r#""error": {}, "output""#);
+    for &release in Release::ALL {
+        assert_eq!(run(release, &[&with_error]), failed);
+        assert_eq!(run(release, &[&end]), None);
+    }
+}
+
+#[test]
+fn the_space_after_data_may_stay() {
+    let events = [&format!(" {USAGE_CHUNK}\r"), " [DONE]\r"];
+    assert_eq!(result(stream(meter(Release::default(), CHAT).call(), &events)), (12_000, None));
 }
 
 #[test]

@@ -13,8 +13,10 @@ use super::{duration, print_table, ratio, time};
 use crate::reference::Reference;
 
 const EXTRA_MODELS: [usize; 4] = [0, 20, 1_000, 10_000];
-/// `bench.ts` times the first five.
-const ROWS: [&str; 13] = [
+/// `bench.ts` times the first six. Its load stands against both of ours, as ours leaves a model's
+/// digest to the first turn.
+const ROWS: [&str; 14] = [
+    "Load, then resolve and verify a first turn",
     "Load and validate",
     "Look up a model",
     "Resolve a policy",
@@ -29,8 +31,8 @@ const ROWS: [&str; 13] = [
     "A whole reply to its rows",
     "Build a provider request",
 ];
-const PER_TURN: std::ops::Range<usize> = 1..6;
-const HASH_MAP: usize = 6;
+const PER_TURN: std::ops::Range<usize> = 2..7;
+const HASH_MAP: usize = 7;
 const IDS: TurnIds<'_> = TurnIds { session: "s1", turn: "t1", dispatch: "d1" };
 
 pub(super) fn run(release: Release, reference: Option<&Reference>) -> anyhow::Result<()> {
@@ -140,7 +142,12 @@ fn measure(workload: &Workload) -> anyhow::Result<[f64; ROWS.len()]> {
     let bare: HashMap<_, _> = ids.iter().cloned().zip(0_usize..).collect();
     let mut every_id = ids.iter().map(String::as_str).cycle();
 
+    let first_turn = |config: Config| {
+        policy::verify(config.catalog(), &policy::resolve(config.catalog(), request)?, row)
+    };
+
     Ok([
+        time(|| Config::load(black_box(&env)).map(first_turn)),
         time(|| Config::load(black_box(&env))),
         time(|| catalog.get(black_box(name))),
         time(|| policy::resolve(catalog, black_box(request))),

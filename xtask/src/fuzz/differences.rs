@@ -155,7 +155,6 @@ fn in_stream(case: &Case, call: &Value, ours: &Value, theirs: &Value) -> Option<
             .iter()
             .any(|key| usage[key].is_f64())
     };
-    let is_refused = ours["fails"] == true && ours["usageEvents"] == json!([]);
     let is_doubted = match call.get("compaction") {
         Some(reply) => Reply::from_value(reply).is_err(),
         None => events.iter().any(has_a_fraction),
@@ -166,7 +165,7 @@ fn in_stream(case: &Case, call: &Value, ours: &Value, theirs: &Value) -> Option<
         && events.last().is_some_and(|chunk| !chunk["usage"].is_object());
     let ends = events.iter().filter(|event| event["response"].get("status").is_some());
     let costs = [&theirs["debit"]["requestedAmountMicros"], &theirs["usage"]["providerCostMicros"]];
-    if is_refused && is_doubted {
+    if ours["fails"] == true && is_doubted {
         Some("usage")
     } else if costs.iter().any(|micros| micros.as_f64() > Some(EXACT_MICROS)) {
         Some("exact-money")

@@ -51,7 +51,9 @@ fn stream(mut call: Call<'_>, events: Vec<Value>) -> Outcome {
 }
 
 fn rows(outcome: &Outcome) -> Value {
-    json!({ "usageEvents": outcome.usage_events, "debit": outcome.debit, "fails": outcome.failure.is_some() })
+    // `stream.ts` keeps the last debit, and leaves out the worker's connection to Codex.
+    let fails = outcome.failure.as_ref().is_some_and(|it| *it != CallError::CodexFailed);
+    json!({ "usageEvents": outcome.usage_events, "debit": outcome.debits.last(), "fails": fails })
 }
 
 fn remove(object: &mut Value, keys: &[&str]) {
@@ -69,7 +71,7 @@ fn turn(catalog: &Catalog, args: &Value) -> Result<Value, Failure> {
             None => stream(meter.call(), arg(&call, "events")?),
         };
         let mut answer = rows(&outcome);
-        answer["usage"] = json!(outcome.usage.map(|usage| json!({
+        answer["usage"] = json!(outcome.usage.last().map(|usage| json!({
             "sourceKey": usage.source_key,
             "tokens": usage.tokens,
             "providerCostMicros": usage.provider_cost,
@@ -84,7 +86,10 @@ fn charge(catalog: &Catalog, args: &Value) -> Result<Value, Failure> {
     if !model.runs_at(latency(catalog, args)) {
         return charge_without_a_turn(catalog, model, &Reply::from_value(&args["reply"])?);
     }
-    let outcome = meter(catalog, args)?.call().reply(&args["reply"].to_string());
+    // The operation leaves out the Agents SDK, which is what judges how a reply ended.
+    let mut reply = args["reply"].clone();
+    remove(&mut reply, &["status", "choices"]);
+    let outcome = meter(catalog, args)?.call().reply(&reply.to_string());
     let quantity = |event_type| {
         let event = outcome.usage_events.iter().find(|event| event.event_type == event_type);
         event.map_or(0, |event| event.quantity)
@@ -94,7 +99,7 @@ fn charge(catalog: &Catalog, args: &Value) -> Result<Value, Failure> {
     match outcome.failure {
         Some(CallError::Cost(error)) => Err(error.into()),
         // The operation does not look at a reply's speed.
-        None | Some(CallError::SpeedNotKept(_)) => Ok(json!(outcome.usage.map(|_| answer))),
+        None | Some(CallError::SpeedNotKept(_)) => Ok(json!(outcome.usage.last().map(|_| answer))),
         Some(_) => Err(Failure("malformed-usage")),
     }
 }

@@ -28,7 +28,7 @@ fn main() -> Result<()> {
     for event in &outcome.usage_events {
         println!("usage event: {}", json!(event));
     }
-    if let Some(debit) = &outcome.debit {
+    for debit in &outcome.debits {
         println!("debit: {}", json!(debit));
     }
     match outcome.failure {
@@ -109,7 +109,7 @@ fn a_turn_over_http_gives_the_workers_rows() -> Result<()> {
         events.collect::<Vec<_>>(),
         [("usage:model.tokens:t1:chat-1", 12_500), ("usage:model.cost:t1:chat-1", 15_750)]
     );
-    assert_eq!(outcome.debit.map(|debit| debit.amount.0), Some(15_750));
+    assert!(outcome.debits.iter().map(|debit| debit.amount.0).eq([15_750]));
     assert_eq!(outcome.failure, None);
     Ok(())
 }

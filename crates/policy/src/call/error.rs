@@ -17,6 +17,9 @@ pub enum CallError {
     /// The response failed, or is incomplete.
     #[error("the response failed or is incomplete")]
     NotCompleted,
+    /// Codex told of a failure that the Agents SDK passes over. The worker's connection to Codex does not.
+    #[error("the response from Codex failed or is incomplete")]
+    CodexFailed,
     /// A Chat Completions reply finished for the reason `unknown`, as after an interruption.
     #[error("the reply's finish reason is `unknown`")]
     UnknownFinish,
@@ -42,6 +45,7 @@ impl CallError {
             Self::NotJson => "not-json",
             Self::CutShort => "cut-short",
             Self::NotCompleted => "not-completed",
+            Self::CodexFailed => "codex-failed",
             Self::UnknownFinish => "unknown-finish",
             Self::UnreadableOutput => "unreadable-output",
             Self::SpeedNotKept(_) => "speed-not-kept",

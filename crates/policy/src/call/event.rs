@@ -1,11 +1,12 @@
 //! What one event, or a whole reply, says about how its call is going.
 //!
-//! Reading one must not allocate. That is why this uses jiter: serde_json allocates to skip a nested value.
+//! An event without usage must not allocate, so this uses jiter. serde_json allocates to skip a
+//! nested value, and every finished item of a response has one.
 
 use jiter::{Jiter, JiterResult};
 use opengeni_input::js;
 
-use super::CallError;
+use super::error::CallError;
 use super::json::{each_element, first_key, is_list, is_truthy, number, text, unless_null};
 
 /// The keys that matter, of both APIs. A value of an unexpected type counts as absent.
@@ -49,6 +50,7 @@ pub(super) enum Status {
 pub(super) struct Response {
     pub(super) status: Status,
     pub(super) output: Output,
+    has_error: bool,
 }
 
 /// A response's list of items.
@@ -67,6 +69,40 @@ pub(super) struct Item {
     pub(super) is_readable: bool,
 }
 
+impl Event {
+    pub(super) fn tells_of_failure(&self) -> bool {
+        let response = self.response.unwrap_or_default();
+        match self.kind {
+            Kind::Unsuccessful | Kind::Error => true,
+            Kind::Completed | Kind::Done => {
+                response.has_error || response.status == Status::FailedOrIncomplete
+            }
+            Kind::OutputItemDone | Kind::Other => false,
+        }
+    }
+}
+
+impl Kind {
+    fn of(word: &str) -> Self {
+        match word.strip_prefix("response.") {
+            Some(rest) => Self::of_response(rest),
+            None if word == "error" => Self::Error,
+            None => Self::Other,
+        }
+    }
+
+    /// The kind whose name is `response.` and then `rest`.
+    pub(super) fn of_response(rest: &str) -> Self {
+        match rest {
+            "output_item.done" => Self::OutputItemDone,
+            "completed" => Self::Completed,
+            "done" => Self::Done,
+            "incomplete" | "failed" | "error" => Self::Unsuccessful,
+            _ => Self::Other,
+        }
+    }
+}
+
 impl Output {
     pub(super) fn push(&mut self, item: Item) {
         let is_readable = item.is_readable && *self != Self::Unreadable;
@@ -77,7 +113,7 @@ impl Output {
 /// Reads the events of one call, and keeps the first id that one of them has.
 #[derive(Debug)]
 pub(super) struct Reader {
-    pub(super) first_id: String,
+    first_id: String,
     /// Where jiter unescapes a key or a word. It asks for up to 8,192 bytes to do so.
     buffer: Vec<u8>,
 }
@@ -87,31 +123,57 @@ impl Reader {
         Self { first_id: String::with_capacity(128), buffer: Vec::with_capacity(8_192) }
     }
 
-    pub(super) fn read(&mut self, json: &str) -> Result<Event, CallError> {
-        // JavaScript takes half a surrogate pair, as when an emoji is split between two events.
-        // jiter does not, and what the text says is of no interest here.
-        let without_surrogates = || json.replace("\\ud", "\\u0").replace("\\uD", "\\u0");
-        self.read_strictly(json)
-            .or_else(|_| self.read_strictly(&without_surrogates()))
-            .map_err(|_| CallError::NotJson)
+    pub(super) fn first_id(&self) -> Option<&str> {
+        Some(self.first_id.as_str()).filter(|id| !id.is_empty())
     }
 
-    fn read_strictly(&mut self, json: &str) -> JiterResult<Event> {
-        let mut json = Jiter::with_tape(json.as_bytes(), std::mem::take(&mut self.buffer));
-        let event = event(&mut json, &mut self.first_id)?;
-        json.finish()?;
-        self.buffer = json.into_tape();
-        Ok(event)
+    /// Reads only as far as the id, and only until an event has had one.
+    pub(super) fn note_id(&mut self, json: &str) -> Result<(), CallError> {
+        if !self.first_id.is_empty() {
+            return Ok(());
+        }
+        parse(json, &mut self.buffer, |json| {
+            let mut next = first_key(json)?;
+            while let Some(key) = next {
+                if key == "id" {
+                    return text(json).map(|id| self.first_id.push_str(id));
+                }
+                json.next_skip()?;
+                next = json.next_key()?;
+            }
+            json.finish()
+        })
+    }
+
+    pub(super) fn event(&mut self, json: &str) -> Result<Event, CallError> {
+        parse(json, &mut self.buffer, event)
     }
 }
 
-fn event(json: &mut Jiter<'_>, first_id: &mut String) -> JiterResult<Event> {
+fn parse<T>(
+    json: &str,
+    buffer: &mut Vec<u8>,
+    mut read: impl FnMut(&mut Jiter<'_>) -> JiterResult<T>,
+) -> Result<T, CallError> {
+    let mut attempt = |json: &str| {
+        let mut json = Jiter::with_tape(json.as_bytes(), std::mem::take(buffer));
+        let value = read(&mut json);
+        *buffer = json.into_tape();
+        value
+    };
+    // JavaScript takes half a surrogate pair, as when an emoji is split between two events.
+    // jiter does not, and what the text says is of no interest here.
+    attempt(json)
+        .or_else(|_| attempt(&json.replace("\\ud", "\\u0").replace("\\uD", "\\u0")))
+        .map_err(|_| CallError::NotJson)
+}
+
+fn event(json: &mut Jiter<'_>) -> JiterResult<Event> {
     let mut event = Event::default();
     let mut next = first_key(json)?;
     while let Some(key) = next {
         match key {
-            "id" if first_id.is_empty() => first_id.push_str(text(json)?),
-            "type" => event.kind = kind(text(json)?),
+            "type" => event.kind = Kind::of(text(json)?),
             "error" => event.has_error = is_truthy(json)?,
             "usage" => event.has_usage = is_truthy(json)?,
             "choices" => event.is_finish_unknown = is_finish_unknown(json)?,
@@ -123,18 +185,8 @@ fn event(json: &mut Jiter<'_>, first_id: &mut String) -> JiterResult<Event> {
         }
         next = json.next_key()?;
     }
+    json.finish()?;
     Ok(event)
-}
-
-fn kind(word: &str) -> Kind {
-    match word {
-        "response.output_item.done" => Kind::OutputItemDone,
-        "response.completed" => Kind::Completed,
-        "response.done" => Kind::Done,
-        "response.incomplete" | "response.failed" | "response.error" => Kind::Unsuccessful,
-        "error" => Kind::Error,
-        _ => Kind::Other,
-    }
 }
 
 fn status(json: &mut Jiter<'_>) -> JiterResult<Status> {
@@ -176,6 +228,7 @@ fn response(json: &mut Jiter<'_>) -> JiterResult<Response> {
     while let Some(key) = next {
         match key {
             "status" => response.status = status(json)?,
+            "error" => response.has_error = is_truthy(json)?,
             "output" => {
                 response.output = if is_list(json)? { Output::Empty } else { Output::Missing };
                 each_element(json, |json| item(json).map(|item| response.output.push(item)))?;

@@ -1,38 +1,60 @@
-//! Tells, without parsing it, that an event only adds to the model's output. Nearly all events do.
+//! Tells, without parsing it, that an event only adds to the model's output. Nearly all events do,
+//! and even the fastest parser would take too long over them. If in doubt, the answer is no.
 
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
-use opengeni_contracts::WireApi;
 
-/// How an escape in place of an ASCII letter starts. It could spell any of the other signs.
-const ESCAPE: &str = "\\u00";
+use super::event::Kind;
 
-/// An event that bears on its call has one of these signs, and something other than `null` after it.
-static CHAT: LazyLock<[Finder<'static>; 4]> =
-    LazyLock::new(|| [r#""error""#, r#""usage""#, r#""finish_reason""#, ESCAPE].map(Finder::new));
-/// The first two end a `type` as well: `error`, `response.error` and `response.output_item.done`.
-static RESPONSES: LazyLock<[Finder<'static>; 4]> =
-    LazyLock::new(|| [r#"error""#, r#".done""#, r#""response""#, ESCAPE].map(Finder::new));
+type Search = LazyLock<Finder<'static>>;
 
-/// Whether `event` is sure to mean nothing for the charge or the turn. If in doubt, it says no.
-pub(super) fn is_only_output(event: &str, api: WireApi) -> bool {
-    let signs = match api {
-        WireApi::Chat => &CHAT,
-        WireApi::Responses => &RESPONSES,
+static ESCAPE: Search = LazyLock::new(|| Finder::new("\\u00"));
+static ERROR: Search = LazyLock::new(|| Finder::new(r#""error""#));
+static USAGE: Search = LazyLock::new(|| Finder::new(r#""usage""#));
+static FINISH_REASON: Search = LazyLock::new(|| Finder::new(r#""finish_reason""#));
+static RESPONSE_TYPE: Search = LazyLock::new(|| Finder::new(r#""response."#));
+
+/// For a chunk of Chat Completions, which may also finish in an ordinary way.
+pub(super) fn is_plain_chunk(chunk: &str) -> bool {
+    const ORDINARY: [&str; 4] = ["null", r#""stop""#, r#""tool_calls""#, r#""length""#];
+    after_each(&USAGE, chunk, |rest| has_value(rest, "null"))
+        && after_each(&FINISH_REASON, chunk, |rest| ORDINARY.iter().any(|it| has_value(rest, it)))
+        && is_sound(chunk)
+}
+
+/// For an event of the Responses API, of which only some kinds `matter`.
+pub(super) fn is_plain_event(event: &str, matters: impl Fn(Kind) -> bool) -> bool {
+    let is_plain_kind = |rest: &str| {
+        let length = rest.bytes().take_while(|&byte| byte != b'"').count();
+        !matters(Kind::of_response(&rest[..length]))
     };
-    let event = event.as_bytes().trim_ascii();
-    if !event.starts_with(b"{") || !event.ends_with(b"}") {
-        return false;
-    }
-    for sign in signs.iter() {
-        let mut rest = event;
-        while let Some(at) = sign.find(rest) {
-            rest = &rest[at + sign.needle().len()..];
-            if !rest.starts_with(b":null") && !rest.starts_with(b": null") {
-                return false;
-            }
+    after_each(&RESPONSE_TYPE, event, is_plain_kind) && is_sound(event)
+}
+
+/// Whether it looks like an object, has no error, and hides no word behind an escape.
+fn is_sound(event: &str) -> bool {
+    let is_outside_a_word = |rest: &str| {
+        let byte = rest.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok());
+        byte.is_some_and(|byte| !matches!(byte, b'a'..=b'z' | b'.' | b'_'))
+    };
+    event.starts_with('{')
+        && event.ends_with('}')
+        && after_each(&ERROR, event, |rest| has_value(rest, "null"))
+        && after_each(&ESCAPE, event, is_outside_a_word)
+}
+
+/// Whether `holds` is true of the text after each match.
+fn after_each(search: &Finder<'_>, mut text: &str, holds: impl Fn(&str) -> bool) -> bool {
+    while let Some(at) = search.find(text.as_bytes()) {
+        text = &text[at + search.needle().len()..];
+        if !holds(text) {
+            return false;
         }
     }
     true
+}
+
+fn has_value(after_key: &str, value: &str) -> bool {
+    after_key.strip_prefix(':').is_some_and(|rest| rest.trim_ascii_start().starts_with(value))
 }

@@ -2,7 +2,7 @@
 
 use opengeni_input::js;
 
-use super::CallError;
+use super::error::CallError;
 use super::event::{Event, Output};
 
 /// Where the last event has no output, the Agents SDK puts it together from these.

@@ -9,8 +9,9 @@ mod outcome;
 mod rows;
 mod stream;
 
-use opengeni_catalog::Connection;
+use opengeni_catalog::{Connection, ProviderKind};
 use opengeni_contracts::{Latency, WireApi};
+use opengeni_input::Set;
 use opengeni_pricing::Reply;
 
 use crate::Turn;
@@ -45,7 +46,10 @@ pub struct Meter {
     dispatch_id: String,
     responses: u64,
     compactions: u64,
-    has_used_placeholder: bool,
+    /// The replies that have been charged. The worker passes over one that comes again.
+    reply_ids: Set<String>,
+    /// Rows wait here and not in their call, so that dropping a call loses none.
+    rows: Outcome,
 }
 
 /// One call to the model. Give it the stream's events and finish it, or give it the whole reply.
@@ -55,6 +59,7 @@ pub struct Call<'a> {
     meter: &'a mut Meter,
     purpose: Purpose,
     stream: Stream,
+    failure: Option<CallError>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,7 +78,8 @@ impl Turn {
             dispatch_id: ids.dispatch.to_owned(),
             responses: 0,
             compactions: 0,
-            has_used_placeholder: false,
+            reply_ids: Set::default(),
+            rows: Outcome::default(),
         }
     }
 }
@@ -90,23 +96,30 @@ impl Meter {
         self.start(Purpose::Compaction)
     }
 
+    /// The rows of any call that was dropped after its response had arrived, as by a `?` or a
+    /// cancelled task. Unless they are taken here, they come with those of the next call.
+    pub fn leftovers(&mut self) -> Outcome {
+        std::mem::take(&mut self.rows)
+    }
+
     fn start(&mut self, purpose: Purpose) -> Call<'_> {
         let stream = Stream::new(self.turn.provider().api(), self.worker());
-        Call { meter: self, purpose, stream }
+        Call { meter: self, purpose, stream, failure: None }
     }
 
     fn worker(&self) -> Worker {
         Worker::of(self.turn.model().release())
     }
 
-    fn charge(&mut self, purpose: Purpose, delivered: Delivered) -> Outcome {
-        let Delivered { reply, id, must_name_speed, failure } = delivered;
+    fn charge(&mut self, purpose: Purpose, delivered: Delivered) -> Result<(), CallError> {
+        let Delivered { reply, id, must_name_speed } = delivered;
         let latency = match purpose {
             Purpose::Response => self.turn.latency(),
             Purpose::Compaction => Latency::Standard,
         };
-        let mut outcome = Outcome::default();
-        if let Some(usage) = reply.usage(self.turn.model().release()) {
+        if let Some(usage) = reply.usage(self.turn.model().release())
+            && id.as_ref().is_none_or(|id| self.reply_ids.insert(id.clone()))
+        {
             let place = self.next_place(purpose);
             let charge = Charge {
                 turn: &self.turn,
@@ -118,16 +131,15 @@ impl Meter {
                 usage,
                 latency,
             };
-            outcome = charge.outcome();
+            charge.add_to(&mut self.rows)?;
         }
 
         let served = reply.service_tier();
         let is_checked = self.reports_speed() && (served.is_some() || must_name_speed);
         if is_checked && !latency.is_met_by(served) {
-            outcome.failure.get_or_insert(CallError::SpeedNotKept(latency));
+            return Err(CallError::SpeedNotKept(latency));
         }
-        outcome.failure = outcome.failure.or(failure);
-        outcome
+        Ok(())
     }
 
     fn next_place(&mut self, purpose: Purpose) -> String {
@@ -153,63 +165,78 @@ impl Call<'_> {
     /// An event without usage allocates nothing, and no event is kept. One that only adds to the
     /// output is not parsed, so a fault inside it is for the caller to find.
     pub fn push(&mut self, data: &str) {
-        self.stream.push(data);
+        if self.failure.is_none()
+            && let Err(error) = self.follow(data)
+        {
+            self.failure = Some(error);
+        }
     }
 
     /// Ends a stream that was read to its end.
-    pub fn finish(self) -> Outcome {
-        let Self { meter, purpose, stream } = self;
-        let mut delivered = match stream.finish() {
-            Ok(delivered) => delivered,
-            Err(error) => return error.into(),
-        };
-        // The worker has this one key for all such calls, and so charges only the first.
-        let is_chat = meter.turn.provider().api() == WireApi::Chat;
-        if is_chat && delivered.id.is_none() && !meter.has_used_placeholder {
-            meter.has_used_placeholder = true;
-            delivered.id = Some(SDK_PLACEHOLDER_ID.to_owned());
-        }
-        meter.charge(purpose, delivered)
+    pub fn finish(mut self) -> Outcome {
+        let failure = self.failure.take().or_else(|| self.end_stream().err());
+        Outcome { failure, ..self.meter.leftovers() }
     }
 
     /// Ends a stream whose connection broke. A response that had already arrived is still charged.
     pub fn interrupt(mut self) -> Outcome {
-        self.stream.fail(CallError::CutShort);
+        if !self.stream.is_over {
+            self.failure.get_or_insert(CallError::CutShort);
+        }
         self.finish()
     }
 
     /// Ends a call that was not streamed, with the whole body of its reply.
     pub fn reply(mut self, body: &str) -> Outcome {
-        match self.read_reply(body) {
-            Ok(delivered) => self.meter.charge(self.purpose, delivered),
-            Err(error) => error.into(),
+        let failure = self.charge_reply(body).err();
+        Outcome { failure, ..self.meter.leftovers() }
+    }
+
+    fn follow(&mut self, data: &str) -> Result<(), CallError> {
+        match self.stream.push(data)? {
+            Some(delivered) => self.meter.charge(self.purpose, delivered),
+            None => Ok(()),
         }
     }
 
-    fn read_reply(&mut self, body: &str) -> Result<Delivered, CallError> {
-        let whole = self.stream.reader.read(body)?;
+    fn end_stream(&mut self) -> Result<(), CallError> {
+        if let Some(mut delivered) = self.stream.end()? {
+            // The worker has this one key for all such calls, and so charges only the first.
+            if !self.meter.reply_ids.contains(SDK_PLACEHOLDER_ID) {
+                delivered.id.get_or_insert_with(|| SDK_PLACEHOLDER_ID.to_owned());
+            }
+            self.meter.charge(self.purpose, delivered)?;
+        }
+        let is_codex = self.meter.turn.provider().kind() == ProviderKind::CodexSubscription;
+        if is_codex && self.stream.tells_of_failure {
+            return Err(CallError::CodexFailed);
+        }
+        Ok(())
+    }
+
+    fn charge_reply(&mut self, body: &str) -> Result<(), CallError> {
+        let whole = self.stream.reader.event(body)?;
         if whole.has_error && !whole.has_usage {
             return Err(CallError::Provider);
         }
-        let api = self.meter.turn.provider().api();
-        let mut failure = None;
-        match (self.purpose, api) {
-            (Purpose::Response, _) if !self.meter.worker().requires_completion => {}
-            (Purpose::Response, WireApi::Responses) if whole.status != Status::Completed => {
-                return Err(CallError::NotCompleted);
-            }
-            (Purpose::Response, WireApi::Chat) if whole.is_finish_unknown == Some(true) => {
+        let is_chat = self.meter.turn.provider().api() == WireApi::Chat;
+        if self.purpose == Purpose::Response && self.meter.worker().requires_completion {
+            if is_chat && whole.is_finish_unknown == Some(true) {
                 return Err(CallError::UnknownFinish);
             }
-            // The worker charges a summary before it looks at how that went.
-            (Purpose::Compaction, WireApi::Responses)
-                if whole.has_error || whole.status == Status::FailedOrIncomplete =>
-            {
-                failure = Some(CallError::NotCompleted);
+            if !is_chat && whole.status != Status::Completed {
+                return Err(CallError::NotCompleted);
             }
-            (Purpose::Response | Purpose::Compaction, _) => {}
         }
         let reply = Reply::from_json(body)?;
-        Ok(Delivered { id: reply.id().map(str::to_owned), reply, must_name_speed: true, failure })
+        let id = reply.id().map(str::to_owned);
+        self.meter.charge(self.purpose, Delivered { reply, id, must_name_speed: true })?;
+
+        // The worker charges a summary before it looks at how that went.
+        let has_failed = whole.has_error || whole.status == Status::FailedOrIncomplete;
+        if self.purpose == Purpose::Compaction && !is_chat && has_failed {
+            return Err(CallError::NotCompleted);
+        }
+        Ok(())
     }
 }

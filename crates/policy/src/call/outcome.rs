@@ -4,12 +4,15 @@ use opengeni_contracts::{Id, Latency};
 use opengeni_pricing::{Cost, Micros, TokenCounts};
 use serde::Serialize;
 
-use super::CallError;
+use super::error::CallError;
 
 /// The end of a call: the rows to write, and whether the turn goes on.
 ///
 /// A call can be debited and still fail its turn, so this is not a `Result`. Write the rows first,
 /// and then look at [`failure`](Self::failure).
+///
+/// A call has one response, and so at most one debit. They are lists because release 0.6.9 charges
+/// each further response in a stream, and because a dropped call leaves its rows to the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[must_use = "a call's rows must be written, even if its turn fails"]
 #[non_exhaustive]
@@ -17,9 +20,9 @@ pub struct Outcome {
     /// The rows for `usage_events`, in the worker's order.
     pub usage_events: Vec<UsageEvent>,
     /// What to take from the account's credits, up to its balance.
-    pub debit: Option<Debit>,
-    /// What the call used, if its reply was charged.
-    pub usage: Option<CallUsage>,
+    pub debits: Vec<Debit>,
+    /// What each response that was charged has used.
+    pub usage: Vec<CallUsage>,
     /// Why the turn does not go on.
     pub failure: Option<CallError>,
 }
@@ -101,10 +104,4 @@ pub struct CallUsage {
     /// The provider behind the managed gateway, if the costs are from the gateway's bill and not
     /// from the model's rates.
     pub gateway_provider: Option<String>,
-}
-
-impl From<CallError> for Outcome {
-    fn from(error: CallError) -> Self {
-        Self { failure: Some(error), ..Self::default() }
-    }
 }

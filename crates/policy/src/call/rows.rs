@@ -24,16 +24,21 @@ pub(super) struct Charge<'a> {
 }
 
 impl Charge<'_> {
-    pub(super) fn outcome(self) -> Outcome {
-        let mut outcome = Outcome::default();
-        match self.add_rows(&mut outcome) {
-            Ok(cost) => outcome.usage = Some(self.into_usage(cost)),
-            Err(error) => outcome.failure = Some(error.into()),
-        }
-        outcome
+    /// Adds its rows to `outcome`. Those from before an error stand.
+    pub(super) fn add_to(self, outcome: &mut Outcome) -> Result<(), CostError> {
+        let cost = self.add_rows(outcome)?;
+        outcome.usage.push(CallUsage {
+            tokens: self.reply.counts(),
+            cost,
+            provider_cost: self.provider_cost(),
+            gateway_provider: self.gateway_provider(),
+            reply_id: self.reply_id,
+            source_key: self.source_key,
+        });
+        Ok(())
     }
 
-    /// Gives the cost, where there is one to debit. The rows from before an error stand.
+    /// Gives the cost, where there is one to debit.
     fn add_rows(&self, outcome: &mut Outcome) -> Result<Option<Cost>, CostError> {
         let model = self.turn.model();
         let has_bill = model.gateway_bill(self.usage).is_some();
@@ -57,7 +62,7 @@ impl Charge<'_> {
         let cost = cost?;
         outcome.usage_events.push(self.cost_event(cost.total()));
         if cost.total() > Micros(0) {
-            outcome.debit = Some(self.debit(cost.total()));
+            outcome.debits.push(self.debit(cost.total()));
         }
         Ok(Some(cost))
     }
@@ -125,16 +130,5 @@ impl Charge<'_> {
         let multiplier_bps =
             self.turn.provider_multiplier_bps.filter(|_| self.latency != Latency::Standard);
         Some(cost.at_multiplier(multiplier_bps).ok()?.provider())
-    }
-
-    fn into_usage(self, cost: Option<Cost>) -> CallUsage {
-        CallUsage {
-            tokens: self.reply.counts(),
-            cost,
-            provider_cost: self.provider_cost(),
-            gateway_provider: self.gateway_provider(),
-            reply_id: self.reply_id,
-            source_key: self.source_key,
-        }
     }
 }

@@ -3,9 +3,9 @@
 use opengeni_contracts::WireApi;
 use opengeni_pricing::{Reply, StreamUsage};
 
-use super::CallError;
-use super::event::{Event, Kind, Output, Reader, Status};
-use super::filter::is_only_output;
+use super::error::CallError;
+use super::event::{Kind, Output, Reader, Status};
+use super::filter::{is_plain_chunk, is_plain_event};
 use super::items::FinishedItems;
 use crate::release::Worker;
 
@@ -15,8 +15,6 @@ pub(super) struct Delivered {
     pub(super) id: Option<String>,
     /// Whether it has to name the speed at which it was served, and not only avoid a wrong one.
     pub(super) must_name_speed: bool,
-    /// What fails the turn all the same.
-    pub(super) failure: Option<CallError>,
 }
 
 #[derive(Debug)]
@@ -27,18 +25,11 @@ pub(super) struct Stream {
     usage: StreamUsage,
     items: FinishedItems,
     is_finish_unknown: bool,
-    end: End,
-    failure: Option<CallError>,
+    has_response: bool,
+    /// Whether an event told of a failure, which the SDK may have passed over.
+    pub(super) tells_of_failure: bool,
     /// Whether the worker has stopped reading.
-    is_closed: bool,
-}
-
-/// The event that delivered the response of a Responses stream.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum End {
-    NotYet,
-    Completed,
-    Other,
+    pub(super) is_over: bool,
 }
 
 impl Stream {
@@ -50,110 +41,94 @@ impl Stream {
             usage: StreamUsage::new(api),
             items: FinishedItems::default(),
             is_finish_unknown: false,
-            end: End::NotYet,
-            failure: None,
-            is_closed: false,
+            has_response: false,
+            tells_of_failure: false,
+            is_over: false,
         }
     }
 
-    pub(super) fn push(&mut self, data: &str) {
-        self.is_closed |= data.starts_with("[DONE]");
-        if !self.is_closed
-            && let Err(error) = self.follow(data)
-        {
-            self.fail(error);
+    pub(super) fn push(&mut self, data: &str) -> Result<Option<Delivered>, CallError> {
+        let data = data.trim_ascii();
+        self.is_over |= data.starts_with("[DONE]");
+        match self.api {
+            _ if self.is_over => Ok(None),
+            WireApi::Chat => self.push_chunk(data).map(|()| None),
+            WireApi::Responses => self.push_event(data),
         }
     }
 
-    pub(super) fn fail(&mut self, error: CallError) {
-        if !self.is_closed {
-            self.failure = Some(error);
-            self.is_closed = true;
-        }
-    }
-
-    fn follow(&mut self, data: &str) -> Result<(), CallError> {
-        let lacks_id = self.api == WireApi::Chat && self.reader.first_id.is_empty();
-        if !lacks_id && is_only_output(data, self.api) {
+    fn push_chunk(&mut self, data: &str) -> Result<(), CallError> {
+        self.reader.note_id(data)?;
+        // An ordinary finish reason matters if it takes the place of `unknown`.
+        if !self.is_finish_unknown && is_plain_chunk(data) {
             return Ok(());
         }
-        let event = self.reader.read(data)?;
-        if event.has_error {
+        let chunk = self.reader.event(data)?;
+        if chunk.has_error {
             return Err(CallError::Provider);
         }
-        match self.api {
-            WireApi::Chat => {
-                self.is_finish_unknown = event.is_finish_unknown.unwrap_or(self.is_finish_unknown);
-                if event.has_usage {
-                    self.usage.push(data);
-                }
-                Ok(())
-            }
-            WireApi::Responses if self.worker.requires_completion => {
-                self.follow_to_completion(&event, data)
-            }
-            WireApi::Responses => self.follow_to_any_end(&event, data),
-        }
-    }
-
-    fn follow_to_completion(&mut self, event: &Event, data: &str) -> Result<(), CallError> {
-        match event.kind {
-            Kind::OutputItemDone => self.items.push(event),
-            Kind::Completed | Kind::Done => {
-                let response = event.response.ok_or(CallError::UnreadableOutput)?;
-                if response.status != Status::Completed {
-                    return Err(CallError::NotCompleted);
-                }
-                self.deliver(event.kind, self.items.complete(response.output), data)?;
-                self.is_closed = true;
-                Ok(())
-            }
-            Kind::Unsuccessful => Err(CallError::NotCompleted),
-            Kind::Error => Err(CallError::Provider),
-            Kind::Other => Ok(()),
-        }
-    }
-
-    fn follow_to_any_end(&mut self, event: &Event, data: &str) -> Result<(), CallError> {
-        match event.kind {
-            Kind::Completed | Kind::Unsuccessful => {
-                self.deliver(event.kind, event.response.unwrap_or_default().output, data)
-            }
-            Kind::OutputItemDone | Kind::Done | Kind::Error | Kind::Other => Ok(()),
-        }
-    }
-
-    fn deliver(&mut self, kind: Kind, output: Output, data: &str) -> Result<(), CallError> {
-        if matches!(output, Output::Missing | Output::Unreadable) {
-            return Err(CallError::UnreadableOutput);
-        }
-        if self.end == End::NotYet {
+        self.is_finish_unknown = chunk.is_finish_unknown.unwrap_or(self.is_finish_unknown);
+        if chunk.has_usage {
             self.usage.push(data);
-            self.end = if kind == Kind::Completed { End::Completed } else { End::Other };
         }
         Ok(())
     }
 
-    /// An error means that no reply reaches the worker, so that nothing is charged.
-    pub(super) fn finish(self) -> Result<Delivered, CallError> {
-        if self.end == End::NotYet {
-            if let Some(error) = self.failure {
-                return Err(error);
-            }
-            // A Chat Completions stream has no last event, and ends where its events do.
-            if self.api == WireApi::Responses {
-                return Err(CallError::CutShort);
-            }
-            if self.is_finish_unknown && self.worker.requires_completion {
-                return Err(CallError::UnknownFinish);
-            }
+    fn push_event(&mut self, data: &str) -> Result<Option<Delivered>, CallError> {
+        let is_strict = self.worker.requires_completion;
+        let matters = |kind| kind != Kind::Other && (is_strict || kind != Kind::OutputItemDone);
+        if is_plain_event(data, matters) {
+            return Ok(None);
         }
-        let reply = self.usage.reply()?;
-        let id = match self.api {
-            WireApi::Chat => Some(self.reader.first_id).filter(|id| !id.is_empty()),
-            WireApi::Responses => reply.id().map(str::to_owned),
+        let event = self.reader.event(data)?;
+        if event.has_error {
+            return Err(CallError::Provider);
+        }
+        self.tells_of_failure |= event.tells_of_failure();
+        let output = match event.kind {
+            Kind::OutputItemDone if is_strict => return self.items.push(&event).map(|()| None),
+            Kind::Error if is_strict => return Err(CallError::Provider),
+            Kind::Unsuccessful if is_strict => return Err(CallError::NotCompleted),
+            Kind::Completed | Kind::Done if is_strict => {
+                self.is_over = true;
+                let response = event.response.ok_or(CallError::UnreadableOutput)?;
+                if response.status != Status::Completed {
+                    return Err(CallError::NotCompleted);
+                }
+                self.items.complete(response.output)
+            }
+            Kind::Completed | Kind::Unsuccessful => event.response.unwrap_or_default().output,
+            Kind::OutputItemDone | Kind::Done | Kind::Error | Kind::Other => return Ok(None),
         };
-        let must_name_speed = self.end == End::Completed;
-        Ok(Delivered { reply, id, must_name_speed, failure: self.failure })
+        if matches!(output, Output::Missing | Output::Unreadable) {
+            return Err(CallError::UnreadableOutput);
+        }
+
+        let mut usage = StreamUsage::new(self.api);
+        usage.push(data);
+        let reply = usage.reply()?;
+        let id = reply.id().map(str::to_owned);
+        // Without an id, nothing shows that a further response is not the first one again.
+        if self.has_response && id.is_none() {
+            return Ok(None);
+        }
+        self.has_response = true;
+        Ok(Some(Delivered { reply, id, must_name_speed: event.kind == Kind::Completed }))
+    }
+
+    /// A Chat Completions stream has no last event, so it is delivered where its events end.
+    pub(super) fn end(&self) -> Result<Option<Delivered>, CallError> {
+        match self.api {
+            WireApi::Responses if self.has_response => Ok(None),
+            WireApi::Responses => Err(CallError::CutShort),
+            WireApi::Chat if self.is_finish_unknown && self.worker.requires_completion => {
+                Err(CallError::UnknownFinish)
+            }
+            WireApi::Chat => Ok(Some(Delivered {
+                reply: self.usage.reply()?,
+                id: self.reader.first_id().map(str::to_owned),
+                must_name_speed: false,
+            })),
+        }
     }
 }
