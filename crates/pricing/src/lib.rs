@@ -20,6 +20,6 @@ pub use opengeni_contracts::{Id, InvalidValue, Release, WireApi};
 pub use opengeni_input::{Code, Diagnostic, Env, Keyword, Report, UnknownKeyword};
 pub use price_list::PriceList;
 pub use schedule::{Rate, RateDifference, Rates, Schedule, Tier};
-pub use usage::{GatewayBill, MalformedUsage, Reply, StreamUsage, TokenCounts, Tokens, Usage};
+pub use usage::{GatewayBill, MalformedUsage, Reply, TokenCounts, Tokens, Usage};
 pub use video::{Resolution, VideoRates};
 pub use warm::WarmRates;

@@ -1,6 +1,6 @@
 //! The shapes in which usage arrives.
 
-use opengeni_pricing::{Release, Reply, StreamUsage, Tokens, Usage, WireApi};
+use opengeni_pricing::{Release, Reply, Tokens, Usage, WireApi};
 use serde_json::json;
 
 #[test]
@@ -158,10 +158,7 @@ fn reasoning_and_cache_writes_are_kept() {
 fn a_stream_is_read_in_the_spelling_of_its_api() {
     let usage = json!({"prompt_tokens": 90, "completion_tokens": null, "input_tokens": 5, "output_tokens": 1});
     let tokens = |api, event: serde_json::Value| {
-        let mut stream = StreamUsage::new(api);
-        stream.push(&event.to_string());
-        stream.push("{}");
-        stream.reply().unwrap().tokens()
+        Reply::from_event(&event.to_string(), api).unwrap().tokens()
     };
     assert_eq!(
         tokens(WireApi::Chat, json!({ "usage": usage })),

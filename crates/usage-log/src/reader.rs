@@ -7,7 +7,7 @@ use opengeni_config::catalog::{Catalog, Latency, Release};
 use opengeni_config::contracts::WireApi;
 use opengeni_config::contracts::codes::OTHER_RELEASE;
 use opengeni_config::input::js;
-use opengeni_config::pricing::{MalformedUsage, Micros, Reply, StreamUsage, Tokens, Usage};
+use opengeni_config::pricing::{MalformedUsage, Micros, Reply, Tokens, Usage};
 
 use crate::call::{Basis, Call, Recorded};
 use crate::calls::Key;
@@ -189,9 +189,10 @@ fn key(Record { source, fields, .. }: &Record<'_>, call: &Call) -> Option<Key> {
 
 /// The usage in a stream's `event`, by the code that a service's stream runs.
 fn last_usage(api: WireApi, event: &str) -> Option<Result<Reply, MalformedUsage>> {
-    let mut stream = StreamUsage::new(api);
-    stream.push(event);
-    stream.has_usage().then(|| stream.reply())
+    match Reply::from_event(event, api) {
+        Ok(reply) if !reply.has_usage() => None,
+        reply => Some(reply),
+    }
 }
 
 /// The tokens in one of OpenGeni's own records, which has `null` for a count that it did not get.

@@ -1,7 +1,7 @@
 //! Follows one call's events as OpenAI's client and the Agents SDK do.
 
 use opengeni_contracts::WireApi;
-use opengeni_pricing::{Reply, StreamUsage};
+use opengeni_pricing::{MalformedUsage, Reply};
 
 use super::error::CallError;
 use super::event::{Kind, Output, Reader, Status};
@@ -22,7 +22,8 @@ pub(super) struct Stream {
     api: WireApi,
     worker: Worker,
     pub(super) reader: Reader,
-    usage: StreamUsage,
+    /// The last chunk with usage, since some providers repeat a running total.
+    last_usage: Option<Result<Reply, MalformedUsage>>,
     items: FinishedItems,
     is_finish_unknown: bool,
     has_response: bool,
@@ -38,7 +39,7 @@ impl Stream {
             api,
             worker,
             reader: Reader::new(),
-            usage: StreamUsage::new(api),
+            last_usage: None,
             items: FinishedItems::default(),
             is_finish_unknown: false,
             has_response: false,
@@ -69,7 +70,7 @@ impl Stream {
         }
         self.is_finish_unknown = chunk.is_finish_unknown.unwrap_or(self.is_finish_unknown);
         if chunk.has_usage {
-            self.usage.push(data);
+            self.last_usage = Some(Reply::from_event(data, self.api));
         }
         Ok(())
     }
@@ -104,9 +105,7 @@ impl Stream {
             return Err(CallError::UnreadableOutput);
         }
 
-        let mut usage = StreamUsage::new(self.api);
-        usage.push(data);
-        let reply = usage.reply()?;
+        let reply = Reply::from_event(data, self.api)?;
         let id = reply.id().map(str::to_owned);
         // Without an id, nothing shows that a further response is not the first one again.
         if self.has_response && id.is_none() {
@@ -117,7 +116,7 @@ impl Stream {
     }
 
     /// A Chat Completions stream has no last event, so it is delivered where its events end.
-    pub(super) fn end(&self) -> Result<Option<Delivered>, CallError> {
+    pub(super) fn end(&mut self) -> Result<Option<Delivered>, CallError> {
         match self.api {
             WireApi::Responses if self.has_response => Ok(None),
             WireApi::Responses => Err(CallError::CutShort),
@@ -125,7 +124,10 @@ impl Stream {
                 Err(CallError::UnknownFinish)
             }
             WireApi::Chat => Ok(Some(Delivered {
-                reply: self.usage.reply()?,
+                reply: self
+                    .last_usage
+                    .take()
+                    .unwrap_or_else(|| Reply::from_event("{}", self.api))?,
                 id: self.reader.first_id().map(str::to_owned),
                 must_name_speed: false,
             })),

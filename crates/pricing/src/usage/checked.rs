@@ -47,22 +47,30 @@ impl From<TokenCounts> for Tokens {
     }
 }
 
+/// The requests that the Agents SDK lists.
+pub(super) fn requests(usage: &Value) -> &[Value] {
+    match first_filled(usage, &[REQUESTS, REQUESTS_IN_SNAKE_CASE]) {
+        Some(Value::Array(requests)) => requests,
+        _ => &[],
+    }
+}
+
 /// The counts of a whole reply.
-pub(super) fn counts(usage: &Value) -> Result<TokenCounts, MalformedUsage> {
-    let input = input_or_output(usage, INPUT)?;
-    let output = input_or_output(usage, OUTPUT)?;
+pub(super) fn counts(usage: &Value, requests: &[Value]) -> Result<TokenCounts, MalformedUsage> {
+    let input = input_or_output(usage, requests, INPUT)?;
+    let output = input_or_output(usage, requests, OUTPUT)?;
     Ok(TokenCounts {
         input,
         output,
-        cached: detail(usage, INPUT_DETAILS, &CACHED),
-        cache_write: detail(usage, INPUT_DETAILS, &CACHE_WRITE),
-        reasoning: detail(usage, OUTPUT_DETAILS, &REASONING),
-        total: total(usage, input, output)?,
+        cached: detail(usage, requests, INPUT_DETAILS, &CACHED),
+        cache_write: detail(usage, requests, INPUT_DETAILS, &CACHE_WRITE),
+        reasoning: detail(usage, requests, OUTPUT_DETAILS, &REASONING),
+        total: total(usage, requests, input, output)?,
     })
 }
 
-/// The tokens of each request, if `usage` lists some and each has its input and output.
-pub(super) fn tokens_by_request(usage: &Value) -> Option<Vec<Tokens>> {
+/// The tokens of each request, if there are some and each has its input and output.
+pub(super) fn tokens_by_request(requests: &[Value]) -> Option<Vec<Tokens>> {
     let tokens = |request| {
         let details = first_filled(request, &INPUT_DETAILS.of_a_request());
         Some(Tokens {
@@ -71,21 +79,16 @@ pub(super) fn tokens_by_request(usage: &Value) -> Option<Vec<Tokens>> {
             output: count_under(request, &OUTPUT.of_a_request())?,
         })
     };
-    let requests = requests(usage);
     if requests.is_empty() { None } else { requests.iter().map(tokens).collect() }
 }
 
-/// The requests that the Agents SDK lists.
-fn requests(usage: &Value) -> &[Value] {
-    match first_filled(usage, &[REQUESTS, REQUESTS_IN_SNAKE_CASE]) {
-        Some(Value::Array(requests)) => requests,
-        _ => &[],
-    }
-}
-
 /// The sum over the listed requests wins over the reply's own count.
-fn input_or_output(usage: &Value, key: Key) -> Result<Option<u64>, MalformedUsage> {
-    let of_requests = sum_of_requests(usage, &key.of_a_request())?;
+fn input_or_output(
+    usage: &Value,
+    requests: &[Value],
+    key: Key,
+) -> Result<Option<u64>, MalformedUsage> {
+    let of_requests = sum_of_requests(requests, &key.of_a_request())?;
     if let Some(count) = of_requests.or_else(|| count_under(usage, &key.all())) {
         return Ok(Some(count));
     }
@@ -106,7 +109,12 @@ fn input_or_output(usage: &Value, key: Key) -> Result<Option<u64>, MalformedUsag
 }
 
 /// A reported total stands in only where the input or the output is not given.
-fn total(usage: &Value, input: Option<u64>, output: Option<u64>) -> Result<u64, MalformedUsage> {
+fn total(
+    usage: &Value,
+    requests: &[Value],
+    input: Option<u64>,
+    output: Option<u64>,
+) -> Result<u64, MalformedUsage> {
     let (known, lacking) = match (input, output) {
         (None, None) => return Err(MalformedUsage::NO_COUNTS),
         (Some(input), Some(output)) => {
@@ -116,8 +124,8 @@ fn total(usage: &Value, input: Option<u64>, output: Option<u64>) -> Result<u64, 
         (Some(input), None) => (input, OUTPUT),
         (None, Some(output)) => (output, INPUT),
     };
-    let reported = match sum_of_requests(usage, &TOTAL) {
-        Ok(sum) if requests(usage).iter().all(adds_up) => sum.or(count_under(usage, &TOTAL)),
+    let reported = match sum_of_requests(requests, &TOTAL) {
+        Ok(sum) if requests.iter().all(adds_up) => sum.or(count_under(usage, &TOTAL)),
         _ => None,
     };
     reported.filter(|&total| total >= known).ok_or(MalformedUsage::new(
@@ -136,12 +144,11 @@ fn adds_up(request: &Value) -> bool {
 }
 
 /// One count over all listed requests. It is `None` if there are none, or one does not give it.
-fn sum_of_requests(usage: &Value, keys: &[&str]) -> Result<Option<u64>, MalformedUsage> {
+fn sum_of_requests(requests: &[Value], keys: &[&str]) -> Result<Option<u64>, MalformedUsage> {
     const INVALID: MalformedUsage = MalformedUsage::new(
         REQUESTS,
         "has a count, or a sum of counts, that is not a whole number from 0 to 1,000,000,000",
     );
-    let requests = requests(usage);
     let mut counts = Vec::new();
     for value in requests.iter().filter_map(|request| first_present(request, keys)) {
         if !value.is_null() {
@@ -155,8 +162,8 @@ fn sum_of_requests(usage: &Value, keys: &[&str]) -> Result<Option<u64>, Malforme
 }
 
 /// A count in the details: those of the listed requests if any has some, and else the reply's own.
-fn detail(usage: &Value, details: Key, keys: &[&str]) -> Option<u64> {
-    let of_requests = requests(usage).iter().map(|it| first_present(it, &details.of_a_request()));
+fn detail(usage: &Value, requests: &[Value], details: Key, keys: &[&str]) -> Option<u64> {
+    let of_requests = requests.iter().map(|it| first_present(it, &details.of_a_request()));
     if of_requests.clone().any(|details| details.is_some()) {
         sum_of_details(of_requests, keys)
     } else {

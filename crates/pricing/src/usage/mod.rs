@@ -1,11 +1,11 @@
 //! The tokens that a provider reports.
 
 mod checked;
+mod event;
 mod excerpt;
 mod gateway;
 mod keys;
 mod reply;
-mod stream;
 mod unchecked;
 
 use serde::{Deserialize, Deserializer, Serialize, de};
@@ -15,7 +15,6 @@ use smallvec::SmallVec;
 pub use checked::TokenCounts;
 pub use gateway::GatewayBill;
 pub use reply::Reply;
-pub use stream::StreamUsage;
 
 /// The tokens of one request to a provider.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -1,7 +1,6 @@
 //! A provider's whole reply, as far as its charge depends on it.
 
 use opengeni_contracts::Release;
-use serde::{Deserialize, Deserializer, de};
 use serde_json::Value;
 
 use super::excerpt::{self, Excerpt};
@@ -10,7 +9,7 @@ use super::{GatewayBill, MalformedUsage, TokenCounts, Tokens, Usage, checked};
 use crate::release;
 
 /// What OpenGeni's worker reads from a whole reply of the Responses API, Chat Completions or the
-/// Agents SDK. For the events of a stream, use [`StreamUsage`](super::StreamUsage).
+/// Agents SDK. For the events of a stream, see [`from_event`](Self::from_event).
 ///
 /// ```
 /// use opengeni_pricing::Reply;
@@ -28,6 +27,7 @@ use crate::release;
 pub struct Reply {
     id: Option<Box<str>>,
     service_tier: Option<Box<str>>,
+    has_usage: bool,
     counts: TokenCounts,
     /// As if it were one request.
     summed: Option<Usage>,
@@ -64,6 +64,7 @@ impl Reply {
         Self {
             id: text(&reply["id"]).or_else(|| text(&reply["responseId"])),
             service_tier: tier(reply).or_else(|| tier(&reply["providerData"])),
+            has_usage: false,
             counts: TokenCounts::default(),
             summed: None,
             by_request: None,
@@ -71,15 +72,23 @@ impl Reply {
     }
 
     pub(super) fn with_usage(reply: &Value, usage: &Value) -> Result<Self, MalformedUsage> {
-        let counts = checked::counts(usage)?;
+        let requests = checked::requests(usage);
+        let counts = checked::counts(usage, requests)?;
         let summed = Usage {
             total_tokens: counts.total,
             gateway_bill: GatewayBill::read(reply).map(Box::new),
             ..Tokens::from(counts).into()
         };
-        let by_request = checked::tokens_by_request(usage)
+        let by_request = checked::tokens_by_request(requests)
             .map(|requests| Box::new(Usage { requests: requests.into(), ..summed.clone() }));
-        Ok(Self { counts, summed: Some(summed), by_request, ..Self::without_usage(reply) })
+        let has_usage = !reply["usage"].is_null();
+        Ok(Self {
+            has_usage,
+            counts,
+            summed: Some(summed),
+            by_request,
+            ..Self::without_usage(reply)
+        })
     }
 
     /// The provider's id for it.
@@ -89,7 +98,7 @@ impl Reply {
 
     /// Whether the provider said how many tokens it used.
     pub fn has_usage(&self) -> bool {
-        self.summed.is_some()
+        self.has_usage
     }
 
     /// The usage as the worker of `release` has it priced.
@@ -113,12 +122,6 @@ impl Reply {
     /// The speed at which the provider says that it served the call.
     pub fn service_tier(&self) -> Option<&str> {
         self.service_tier.as_deref()
-    }
-}
-
-impl<'de> Deserialize<'de> for Reply {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::from_value(&Value::deserialize(deserializer)?).map_err(de::Error::custom)
     }
 }
 
