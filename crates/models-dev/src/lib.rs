@@ -7,7 +7,7 @@ mod price;
 mod source;
 
 pub use audit::{Audit, Difference, Figure, Unmatched};
-pub use import::{Import, ImportError, ImportRequest, Remark};
+pub use import::{Import, ImportError, ImportRequest};
 pub use opengeni_config::{Catalog, Env};
 pub use price::Boundary;
 pub use source::{PriceSource, SourceError};

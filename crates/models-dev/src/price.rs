@@ -9,14 +9,16 @@ use serde_json::value::RawValue;
 
 use crate::source::{Cost, Model};
 
-/// Which side of a tier's size belongs to the tier. The source does not say.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Boundary {
-    /// A tier starts one token above its size, as in "more than 200K".
-    #[default]
-    Exclusive,
-    /// A tier starts at its size.
-    Inclusive,
+opengeni_config::input::keywords! {
+    /// Which side of a tier's size belongs to the tier. The source does not say.
+    #[derive(Default)]
+    pub enum Boundary {
+        /// A tier starts one token above its size, as in "more than 200K".
+        #[default]
+        Exclusive = "exclusive",
+        /// A tier starts at its size.
+        Inclusive = "inclusive",
+    }
 }
 
 #[derive(Default)]

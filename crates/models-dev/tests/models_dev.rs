@@ -74,7 +74,7 @@ fn a_model_that_cannot_run_a_turn_is_imported_only_by_name() {
         "remote": model(&json!({"provider": {"api": "https://${REGION}.north.example/v1"}})),
     });
     let all = import(&models, ImportRequest::default(), &[]);
-    assert!(all.as_ref().unwrap().remarks[0].text.starts_with("3 of 4 models"));
+    assert!(all.as_ref().unwrap().remarks.keys()[0].starts_with("3 of 4 models"));
     assert_eq!(outline(&parsed(all)), json!([["north", "chat", ["north/heron"]]]));
 
     let named = ImportRequest { models: &["embed".to_owned()], ..ImportRequest::default() };
@@ -219,7 +219,7 @@ fn micros(dollars: &str) -> Option<(u64, bool)> {
     );
     let request = ImportRequest { provider: "north", ..ImportRequest::default() };
     let import = PriceSource::parse(&source).unwrap().import(&request, &Env::default()).unwrap();
-    let is_rounded = import.remarks.iter().any(|it| it.text.contains("rounded"));
+    let is_rounded = import.remarks.keys().any(|it| it.contains("rounded"));
     let rates = &parsed(Ok(import))[0]["models"][0]["pricing"]["default"];
     Some((rates["inputMicrosPerMillionTokens"].as_u64()?, is_rounded))
 }

@@ -39,17 +39,13 @@ impl Grouping {
         row: &Object<'_>,
         model: &str,
     ) -> Result<Box<[String]>, Diagnostic> {
+        let time = row.text(&TIMES);
         let mut values = Vec::with_capacity(self.0.len());
         for (field, other_spelling) in &self.0 {
-            values.push(match field.as_str() {
-                "model" => model.to_owned(),
-                "day" | "month" if row.text(&TIMES).is_some() => {
-                    let date =
-                        row.text(&TIMES).and_then(|time| date_of(&time)).ok_or_else(|| {
-                            fault(&INVALID_TIMESTAMP, "the row's timestamp is not a date")
-                        })?;
-                    date.strftime(if field == "day" { "%F" } else { "%Y-%m" }).to_string()
-                }
+            values.push(match (field.as_str(), &time) {
+                ("model", _) => model.to_owned(),
+                ("day", Some(time)) => date_of(time)?.to_string(),
+                ("month", Some(time)) => date_of(time)?.strftime("%Y-%m").to_string(),
                 _ => row.text(&[field, other_spelling]).unwrap_or_default().into_owned(),
             });
         }
@@ -71,17 +67,17 @@ pub(crate) fn unknown_field(field: &str) -> Diagnostic {
 }
 
 /// The date in UTC, in which OpenGeni's own months begin. A time without an offset is in UTC.
-fn date_of(time: &str) -> Option<Date> {
+fn date_of(time: &str) -> Result<Date, Diagnostic> {
     let whole = time.split_once('.').map_or(time, |(whole, _)| whole);
     let instant = match whole.parse::<i64>() {
         // Eight digits are more likely a date, such as 20261201, than a time in 1970.
         Ok(number @ 100_000_000..SMALLEST_MILLISECONDS) => Timestamp::from_second(number),
         Ok(number @ SMALLEST_MILLISECONDS..) => Timestamp::from_millisecond(number),
         // Some database clients put a space before the offset.
-        _ => time.replace(" +", "+").replace(" -", "-").parse(),
+        _ => time.parse().or_else(|_| time.replace(" +", "+").replace(" -", "-").parse()),
     };
-    match instant {
-        Ok(instant) => Some(Offset::UTC.to_datetime(instant).date()),
-        Err(_) => time.parse::<DateTime>().ok().map(DateTime::date),
-    }
+    let in_utc = instant.map(|it| Offset::UTC.to_datetime(it)).or_else(|_| time.parse());
+    in_utc
+        .map(DateTime::date)
+        .map_err(|_| fault(&INVALID_TIMESTAMP, "the row's timestamp is not a date"))
 }

@@ -119,6 +119,9 @@ fn source_of_flat_row(row: &Object<'_>, json: &str) -> Result<Source, NoCall> {
         Ok(Source::Chunk)
     } else if row.get(&["usage"]).is_some_and(|usage| row.has("model") || has_counts(usage.json)) {
         Ok(Source::Reply)
+    } else if row.has("requestedAmountMicros") && row.has("model") {
+        // An entry's metadata, without its row.
+        Ok(Source::Debit)
     } else if row.get(&FACT_COLUMNS).is_some() {
         Ok(Source::Fact)
     } else if message.is_none() && count_names().any(|name| row.has(name)) {

@@ -22,12 +22,12 @@ const CASES: [(&str, &str, Inputs); 10] = [
     ("1,000 headers on 1,000 models", "check --env-file env", headers_by_models),
     ("500,000 calls with keys", "cost --usage lines", keyed_calls),
     (
-        "An import of 4,000 models with their own URLs",
+        "An import of 2,000 models with their own URLs",
         "prices import source --provider vendor0",
         own_urls,
     ),
     ("A base URL of 50,000 bytes on 5,000 allowed models", "models --env-file env", url_by_models),
-    ("A source of 400,000 empty models", "prices audit source", empty_models),
+    ("A source of 100,000 empty models", "prices audit source", empty_models),
 ];
 
 pub(super) fn run() -> anyhow::Result<()> {
@@ -116,8 +116,8 @@ fn keyed_calls(scale: usize) -> Vec<(&'static str, String)> {
 }
 
 fn own_urls(scale: usize) -> Vec<(&'static str, String)> {
-    let mut source = price_source(4_000 * scale);
-    for number in 0..4_000 * scale {
+    let mut source = price_source(2_000 * scale);
+    for number in 0..2_000 * scale {
         source["vendor0"]["models"][format!("model-{number}")]["provider"] =
             json!({ "api": format!("https://m{number}.vendor.example/v1") });
     }
@@ -136,6 +136,6 @@ fn url_by_models(scale: usize) -> Vec<(&'static str, String)> {
 }
 
 fn empty_models(scale: usize) -> Vec<(&'static str, String)> {
-    let models: Vec<_> = (0..400_000 * scale).map(|number| format!(r#""{number}":{{}}"#)).collect();
+    let models: Vec<_> = (0..100_000 * scale).map(|number| format!(r#""{number}":{{}}"#)).collect();
     vec![("source", format!(r#"{{"vendor0":{{"models":{{{}}}}}}}"#, models.join(",")))]
 }

@@ -18,7 +18,7 @@ use opengeni_config::{Config, Diagnostic, Env, Report, Role};
 use self::entry::Entry;
 use self::importer::Importer;
 use self::registry::Registry;
-pub use self::request::{Import, ImportError, ImportRequest, Remark};
+pub use self::request::{Import, ImportError, ImportRequest};
 use self::route::Protocol;
 use self::select::Models;
 use crate::names::api_root;
@@ -70,8 +70,7 @@ impl<'a> Importer<'a> {
         self.add(&models, &main, &mut registry)?;
 
         let registry = self.checked(&registry.into_providers())?;
-        let remark = |(text, models)| Remark { text, models: Vec::from_iter(models) };
-        Ok(Import { registry, remarks: self.remarks.into_iter().map(remark).collect() })
+        Ok(Import { registry, remarks: self.remarks })
     }
 
     /// Adds each model to the provider that has its URL and protocol.

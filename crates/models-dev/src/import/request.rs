@@ -1,6 +1,7 @@
 //! What an import is asked for, and what it answers.
 
 use opengeni_config::input::text::quote;
+use opengeni_config::input::{Map, Set};
 use opengeni_config::settings::names::OPENGENI_MODEL_PROVIDERS_JSON as REGISTRY;
 
 use crate::Boundary;
@@ -28,18 +29,9 @@ pub struct ImportRequest<'a> {
 pub struct Import {
     /// One line of JSON, which holds no secret.
     pub registry: String,
-    /// What was left out or did not carry over, and what is left to do.
-    pub remarks: Vec<Remark>,
-}
-
-/// Something that an operator should know of an import.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Remark {
-    /// A sentence without its full stop.
-    pub text: String,
-    /// The models that it is about, by their ids in the source. There may be none.
-    pub models: Vec<String>,
+    /// What was left out or did not carry over, and what is left to do. Each is a sentence without
+    /// its full stop, with the source's ids of any models that it is about.
+    pub remarks: Map<String, Set<String>>,
 }
 
 /// Why nothing was imported.

@@ -1,6 +1,5 @@
 //! Reads CSV, and gives each record as the JSON object that the database would have written for it.
 
-use std::borrow::Cow;
 use std::io::{self, Read, Take};
 
 use csv::{ByteRecord, Reader, ReaderBuilder, Terminator};
@@ -8,7 +7,7 @@ use opengeni_config::Diagnostic;
 use opengeni_config::input::text::is_identifier;
 use serde::de::IgnoredAny;
 
-use super::{BYTE_ORDER_MARK, MAX_ROW_BYTES, Row, not_utf8, too_large, unescape_copy};
+use super::{BYTE_ORDER_MARK, MAX_ROW_BYTES, Row, decode, not_utf8, too_large, unescape_copy};
 use crate::codes::INVALID_CSV;
 use crate::finding::fault;
 
@@ -104,27 +103,30 @@ impl<'a> Table<'a> {
                 format!("the row does not have the header's {} cells", self.columns.len());
             return Err(fault(&INVALID_CSV, message));
         }
-        let mut json = String::with_capacity(2 * self.record.as_slice().len());
-        json.push('{');
+        let mut json = Vec::with_capacity(4 * self.record.as_slice().len());
         for (column, cell) in self.columns.iter().zip(&self.record) {
-            let cell = str::from_utf8(cell.trim_ascii()).map_err(|_| not_utf8())?;
-            json.extend(["\"", column, "\":", &cell_as_json(cell), ","]);
+            json.extend(if json.is_empty() { b"{\"" } else { b",\"" });
+            json.extend(column.as_bytes());
+            json.extend(b"\":");
+            write_cell(str::from_utf8(cell.trim_ascii()).map_err(|_| not_utf8())?, &mut json);
         }
-        json.pop();
-        Ok(json + "}")
+        json.push(b'}');
+        decode(json)
     }
 }
 
-fn cell_as_json(cell: &str) -> Cow<'_, str> {
+/// A null, an integer and an object stand for themselves. All else is a string.
+fn write_cell(cell: &str, json: &mut Vec<u8>) {
     let is_json = |text: &str| serde_json::from_str::<IgnoredAny>(text).is_ok();
-    if NULLS.contains(&cell) {
-        return "null".into();
-    } else if cell.parse::<i64>().is_ok() && is_json(cell) {
-        return cell.into();
-    }
     let object = cell.starts_with('{').then(|| unescape_copy(cell.to_owned()));
-    object
-        .filter(|it| is_json(it))
-        .unwrap_or_else(|| serde_json::to_string(cell).unwrap_or_default())
-        .into()
+    if NULLS.contains(&cell) {
+        json.extend(b"null");
+    } else if cell.parse::<i64>().is_ok() && is_json(cell) {
+        json.extend(cell.as_bytes());
+    } else if let Some(object) = object.filter(|it| is_json(it)) {
+        json.extend(object.as_bytes());
+    } else {
+        // Writing to memory does not fail.
+        _ = serde_json::to_writer(json, cell);
+    }
 }

@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, reason = "a test's own set-up may panic")]
 
 mod copies;
+mod exports;
 mod logs;
 mod rows;
 mod tables;

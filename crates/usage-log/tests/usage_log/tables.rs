@@ -68,6 +68,12 @@ fn prices_that_differ_are_reported_even_if_they_cancel_out() {
 }
 
 #[test]
+fn an_entrys_metadata_alone_is_compared_too() {
+    assert_eq!(outcome(&[debit("a", DEBIT, 7)["metadata"].take()]), (DEBIT, vec![]));
+    assert_eq!(outcome(&[debit("a", 9, 7)["metadata"].take()]), (DEBIT, vec!["price-differs"]));
+}
+
+#[test]
 fn a_calls_speed_is_the_one_that_it_was_charged_at() {
     let charged_at = |latency, price| {
         with_in(debit("a", price, price), "metadata", &json!({"latencyMode": latency}))

@@ -54,7 +54,9 @@ pub(super) fn run(
     }
     if !audit.unmatched.is_empty() {
         out.heading("Not compared");
-        audit.unmatched.iter().for_each(|it| say!(out, "  {}: {}", escape(it.model), it.reason));
+        for unmatched in &audit.unmatched {
+            say!(out, "  {}: {}", escape(unmatched.model), unmatched.reason);
+        }
         say!(out);
     }
     let (compared, found) =

@@ -7,9 +7,9 @@ use opengeni_config::catalog::Release;
 use opengeni_config::catalog::codes::MISSING_PROVIDER_KEY;
 use opengeni_config::settings::names::OPENGENI_MODEL_PROVIDERS_JSON as REGISTRY;
 use opengeni_deploy::{Finding, Workload};
-use opengeni_models_dev::{Boundary, ImportError, ImportRequest, PriceSource, Remark};
+use opengeni_models_dev::{Boundary, ImportError, ImportRequest, PriceSource};
 
-use crate::options::Options;
+use crate::options::{Options, keyword};
 use crate::output::{Output, count, escape_in_json, list, note, say};
 use crate::verdict::{Fault, Verdict};
 use crate::{load, report};
@@ -31,18 +31,11 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=100_000))]
     margin_bps: Option<u64>,
     /// Whether a tier starts one token above its size (exclusive), or at its size
-    #[arg(long, value_enum, value_name = "SIDE", default_value_t)]
-    tier_boundary: Side,
+    #[arg(long, value_name = "SIDE", value_parser = keyword::<Boundary>(), default_value_t)]
+    tier_boundary: Boundary,
     /// Print the registry in use, with the models added or updated
     #[arg(long)]
     merge: bool,
-}
-
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Side {
-    #[default]
-    Exclusive,
-    Inclusive,
 }
 
 pub(super) fn run(
@@ -61,10 +54,7 @@ pub(super) fn run(
         models: &args.models,
         base_url: args.base_url.as_deref(),
         margin_bps: args.margin_bps,
-        boundary: match args.tier_boundary {
-            Side::Exclusive => Boundary::Exclusive,
-            Side::Inclusive => Boundary::Inclusive,
-        },
+        boundary: args.tier_boundary,
         merge: args.merge,
     };
     let workload = deployment.first();
@@ -77,7 +67,7 @@ pub(super) fn run(
         }
         _ => anyhow::Error::from(error),
     })?;
-    for Remark { text, models, .. } in &import.remarks {
+    for (text, models) in &import.remarks {
         match models.len() {
             0 => note!("{text}"),
             number => note!("{text}, for {}: {}", count(number, "model"), list(models)),
