@@ -41,7 +41,9 @@ pub(crate) fn run(args: &Args, options: &Options, out: &mut Output) -> anyhow::R
 
     if !findings.has_errors() && !out.is_json() {
         if args.against.is_some() {
-            say!(out, "It has every model that the API lists, with the same digest.");
+            let is_whole = deployment.unseen_models().is_empty();
+            let subject = if is_whole { "It" } else { "What can be seen" };
+            say!(out, "{subject} has every model that the API lists, with the same digest.");
         }
         if is_denied {
             mention_allow(findings, out);

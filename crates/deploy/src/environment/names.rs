@@ -14,9 +14,10 @@ pub(crate) fn is_secret(name: &str) -> bool {
     }
 }
 
-/// Whether it is a setting that is a credential, or a part of one such as a key's id.
+/// Whether it is a setting that is a credential, or a part of one such as a client's id.
 pub(crate) fn is_of_a_login(name: &str) -> bool {
-    Variable::named(name).is_some_and(|it| it.kind == Kind::Text) && may_name_a_credential(name)
+    Variable::named(name).is_some_and(|it| it.kind == Kind::Text)
+        && (may_name_a_credential(name) || name.contains("_CLIENT_"))
 }
 
 /// Whether Kubernetes takes `name` for a key of a ConfigMap or a Secret.

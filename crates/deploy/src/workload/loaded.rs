@@ -6,6 +6,9 @@ use opengeni_config::{Config, Diagnostic, Env, Release, Report};
 
 use crate::environment::{Environment, names};
 
+/// It is base64 too, as a certificate must be.
+const PLACEHOLDER: &str = "dW5zZWVu";
+
 pub(crate) struct Loaded {
     pub(crate) id: usize,
     pub(crate) env: Env,
@@ -33,7 +36,7 @@ impl Loaded {
         let unseen = environment.values().filter(|(_, value)| value.as_unseen().is_some());
         let placeholders: Vec<_> = unseen
             .filter(|(name, _)| is_worth_setting(name))
-            .map(|(name, _)| (name, "unknown"))
+            .map(|(name, _)| (name, PLACEHOLDER))
             .collect();
         if !placeholders.is_empty() {
             let mut with_placeholders = env.clone();

@@ -90,8 +90,12 @@ fn a_secret_whose_every_value_sops_encrypted_gives_its_keys() {
 
 #[test]
 fn half_of_a_login_is_found_among_listed_keys() {
-    for secret in ["OPENGENI_MODAL_TOKEN_ID", "OPENGENI_MODAL_TOKEN_SECRET"].map(listings).concat()
-    {
+    let halves = [
+        "OPENGENI_MODAL_TOKEN_ID",
+        "OPENGENI_MODAL_TOKEN_SECRET",
+        "OPENGENI_TEMPORAL_TLS_CLIENT_CERTIFICATE_BASE64",
+    ];
+    for secret in halves.map(listings).concat() {
         let deployment = load(&[&pod("envFrom: [{secretRef: {name: s}}]"), &secret]);
         assert_eq!(codes(&deployment), ["missing-variable", "unknown-value"], "{secret}");
     }
