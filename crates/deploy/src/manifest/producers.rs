@@ -8,7 +8,7 @@ use super::store::{Store, Written};
 use super::yaml::Yaml;
 use crate::environment::{Identity, StoreKind, StoreName, Value, names};
 
-/// What a cluster fills into an ExternalSecret, and so changes nothing.
+/// What a cluster fills into an `ExternalSecret`, and so changes nothing.
 const DEFAULTS: [(&str, &str); 6] = [
     ("conversionStrategy", "Default"),
     ("decodingStrategy", "None"),
@@ -18,17 +18,18 @@ const DEFAULTS: [(&str, &str); 6] = [
     ("nullBytePolicy", "Ignore"),
 ];
 
+const OTHER_PRODUCERS: [&str; 2] = ["SecretProviderClass", "OnePasswordItem"];
+
 /// The stores that `object` makes, if any.
 pub(super) fn read<'a>(object: Object<'a>, objects: &Objects<'a>) -> Vec<Store<'a>> {
     let spec = object.root.get("spec");
     match object.kind {
         "ExternalSecret" => vec![external(object, objects)],
         "SealedSecret" => vec![sealed(object)],
-        "PushSecret" | "ClusterPushSecret" | "Secret" => Vec::new(),
+        "PushSecret" | "ClusterPushSecret" => Vec::new(),
+        _ if spec.is_null() => Vec::new(),
         // Each further controller names its Secret in a way of its own, so any name may be that.
-        kind if kind.ends_with("Secret") && !spec.is_null()
-            || ["SecretProviderClass", "OnePasswordItem"].contains(&kind) =>
-        {
+        kind if kind.ends_with("Secret") || OTHER_PRODUCERS.contains(&kind) => {
             let texts = spec.descendants().filter_map(Yaml::text).chain([object.name]);
             let secret = |name| Store {
                 unlisted: Some(Identity::of((name, spec.identity))),
@@ -80,7 +81,7 @@ fn external<'a>(object: Object<'a>, objects: &Objects<'a>) -> Store<'a> {
     store
 }
 
-/// Covers a part of an ExternalSecret, and the objects of the manifests that the part refers to.
+/// Covers a part of an `ExternalSecret`, and the objects of the manifests that the part refers to.
 /// If there are `keys`, it covers only those of `node`.
 fn identity<'a>(
     node: &'a Yaml,

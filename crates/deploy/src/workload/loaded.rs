@@ -29,15 +29,13 @@ impl Loaded {
 
         // The libraries pass over a blank variable, and so would miss a misspelt key of a Secret, or
         // one half of a login. The findings, and nothing else, come from a load in which those are set.
-        let is_worth_setting = |name: &str| match Variable::named(name) {
-            Some(setting) if setting.is_in(config.release()) => names::is_of_a_login(name),
-            _ => name != Release::VARIABLE,
-        };
-        let unseen = environment.values().filter(|(_, value)| value.as_unseen().is_some());
-        let placeholders: Vec<_> = unseen
-            .filter(|(name, _)| is_worth_setting(name))
-            .map(|(name, _)| (name, PLACEHOLDER))
-            .collect();
+        let mut placeholders = Vec::new();
+        for (name, _) in environment.values().filter(|(_, value)| value.as_unseen().is_some()) {
+            let is_read = Variable::named(name).is_some_and(|it| it.is_in(config.release()));
+            if names::is_of_a_login(name) || (!is_read && name != Release::VARIABLE) {
+                placeholders.push((name, PLACEHOLDER));
+            }
+        }
         if !placeholders.is_empty() {
             let mut with_placeholders = env.clone();
             with_placeholders.extend(placeholders);

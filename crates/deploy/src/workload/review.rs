@@ -156,11 +156,8 @@ fn as_guess(diagnostic: &Diagnostic, environment: &Environment) -> Option<Diagno
     let wanted: Vec<_> = diagnostic.variables_in(input::Role::Wanted).chain(links).collect();
     let note = if wanted.is_empty() && diagnostic.is_unmet() {
         let source = environment.unseen_source()?;
-        Diagnostic::unmet(
-            &UNKNOWN_VALUE,
-            [],
-            format!("a provider's key is unknown: {source} may supply it"),
-        )
+        let predicate = format!("a provider's key is unknown: {source} may supply it");
+        Diagnostic::unmet(&UNKNOWN_VALUE, [], predicate)
     } else {
         let (name, source) =
             wanted.iter().find_map(|&it| Some((it, environment.may_supply(it)?)))?;
