@@ -10,7 +10,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             let deployment = Deployment::load(&inputs).ok()?;
             let lines = 1..=text.split(['\r', '\n']).count();
             let findings = deployment.findings().sorted();
-            assert!(findings.iter().filter_map(|it| it.location()).all(|it| lines.contains(&it.line())));
+            assert!(findings.iter().filter_map(|it| it.location()).all(|it| lines.contains(&it.line)));
             Some(deployment.first().env().clone())
         };
         env(text);
