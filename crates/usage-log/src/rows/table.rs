@@ -44,7 +44,9 @@ fn header<'c>(cells: impl Iterator<Item = &'c [u8]>) -> Option<Vec<String>> {
     for cell in cells {
         let name = str::from_utf8(cell).ok()?.trim_start_matches(BYTE_ORDER_MARK);
         let name = name.trim().trim_matches('"');
-        if name.len() > LONGEST_NAME || !(name.is_empty() || is_identifier(name)) {
+        // Postgres calls a column without a name `?column?`.
+        let is_word = |word: &str| word.is_empty() || is_identifier(word);
+        if name.len() > LONGEST_NAME || !name.split([' ', '?']).all(is_word) {
             return None;
         }
         columns.push(name.to_owned());

@@ -43,6 +43,12 @@ fn the_metadata_column_alone_is_a_table() {
 }
 
 #[test]
+fn a_column_may_have_several_words_or_no_name() {
+    let row = json!({"model": "a", "Team Name": "b", "?column?": 1});
+    assert_eq!(read("model,Team Name,?column?\na,b,1"), json!([[2, row]]));
+}
+
+#[test]
 fn plain_text_stays_a_line_of_its_own() {
     let rows = read("[pod/worker] {}\nstarting, please wait\n{\n{}");
     assert_eq!(
