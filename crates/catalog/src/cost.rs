@@ -3,7 +3,7 @@
 use opengeni_contracts::{Latency, Metering};
 use opengeni_pricing::{Cost, CostError, GatewayBill, Schedule, Usage};
 
-use crate::{Model, gateway};
+use crate::{Model, ProviderKind, gateway};
 
 /// How a model's calls are paid for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,7 +63,9 @@ impl Model {
     /// and the worker knows that provider by its id.
     #[inline]
     pub fn gateway_bill<'a>(&self, usage: &'a Usage) -> Option<&'a GatewayBill> {
-        usage.gateway_bill().filter(|_| self.provider().id() == gateway::MANAGED_ID)
+        let bill = usage.gateway_bill()?;
+        let has_gateway = self.release().has(ProviderKind::ManagedGateway);
+        (has_gateway && self.provider().id() == gateway::MANAGED_ID).then_some(bill)
     }
 
     /// What a charge at `latency` is multiplied by, in basis points. No multiplier applies to the

@@ -8,7 +8,7 @@ use serde_json::json;
 const LATER: (&str, &str) = ("OPENGENI_CONFIG_RELEASE", "0.18.0");
 
 fn load(variables: &[(&str, &str)]) -> Catalog {
-    Catalog::load(&Env::from_iter(variables.iter().copied())).unwrap()
+    Catalog::load(&variables.iter().copied().collect::<Env>()).unwrap()
 }
 
 fn reply(catalog: &Catalog) -> String {

@@ -70,7 +70,6 @@ impl<'a> Request<'a> {
 }
 
 /// Freezes the model's present definition into a policy, for a turn that is being accepted.
-#[inline]
 pub fn resolve(
     catalog: &Catalog,
     request: Request<'_>,

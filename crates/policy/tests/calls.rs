@@ -207,6 +207,7 @@ fn what_is_no_reply_fails_the_turn() {
         outcome.failure.unwrap().code()
     };
     assert_eq!(code(r#"{"error": {"message": "Try again later."}}"#), "provider-error");
+    assert_eq!(code(r#"{"id": "e1", "message": "Try again later."}"#), "malformed-usage");
     assert_eq!(code("<html>Bad Gateway</html>"), "not-json");
     assert_eq!(code(&completed(Some("r1"))), "malformed-usage");
     assert_eq!(code(r#"{"input_tokens": 12000, "output_tokens": 500}"#), "malformed-usage");

@@ -160,7 +160,7 @@ fn events(rng: &mut Rng, id: &str) -> Vec<Value> {
     for _ in 0..=u8::from(rarely(rng)) {
         let end =
             pick(rng, &["completed", "completed", "completed", "done", "incomplete", "failed"]);
-        let id = if rng.u8(..4) == 0 { "again" } else { id };
+        let id = &format!("{id}{}", pick(rng, &["", "", "-other"]));
         events.push(json!({ "type": format!("response.{end}"), "response": response(rng, id, WireApi::Responses) }));
     }
     disturb(rng, events)

@@ -121,11 +121,6 @@ impl<'a> Node<'a> {
         if self.is_list() { Ok(self.children()) } else { Err(self.wrong_type("a list")) }
     }
 
-    /// How many items it has, if it is a list, and otherwise 0. This reports nothing.
-    pub fn count(self) -> usize {
-        if self.is_list() { self.children().count() } else { 0 }
-    }
-
     /// Reads every item of a list, even those after a faulty one.
     pub fn list<T>(self, read: impl FnMut(Self) -> Read<T>) -> Read<Vec<T>> {
         let mut fault = Ok(());

@@ -23,7 +23,7 @@ pub(super) fn is_plain_chunk(chunk: &str) -> bool {
         && is_sound(chunk)
 }
 
-/// For an event of the Responses API, of which only some kinds `matter`.
+/// For an event of the Responses API, where `matters` picks the kinds that must be parsed.
 pub(super) fn is_plain_event(event: &str, matters: impl Fn(Kind) -> bool) -> bool {
     let is_plain_kind = |rest: &str| {
         let length = rest.bytes().take_while(|&byte| byte != b'"').count();

@@ -22,15 +22,21 @@ pub(super) struct Stream {
     api: WireApi,
     worker: Worker,
     pub(super) reader: Reader,
-    /// The last chunk with usage, since some providers repeat a running total.
-    last_usage: Option<Result<Reply, MalformedUsage>>,
+    chunks: Chunks,
     items: FinishedItems,
-    is_finish_unknown: bool,
     has_response: bool,
     /// Whether an event told of a failure, which the SDK may have passed over.
     pub(super) tells_of_failure: bool,
     /// Whether the worker has stopped reading.
     pub(super) is_over: bool,
+}
+
+/// What a Chat Completions stream has said so far.
+#[derive(Debug, Default)]
+struct Chunks {
+    /// Only the last counts, since some providers repeat a running total.
+    usage: Option<Result<Reply, MalformedUsage>>,
+    is_finish_unknown: bool,
 }
 
 impl Stream {
@@ -39,9 +45,8 @@ impl Stream {
             api,
             worker,
             reader: Reader::new(),
-            last_usage: None,
+            chunks: Chunks::default(),
             items: FinishedItems::default(),
-            is_finish_unknown: false,
             has_response: false,
             tells_of_failure: false,
             is_over: false,
@@ -61,16 +66,18 @@ impl Stream {
     fn push_chunk(&mut self, data: &str) -> Result<(), CallError> {
         self.reader.note_id(data)?;
         // An ordinary finish reason matters if it takes the place of `unknown`.
-        if !self.is_finish_unknown && is_plain_chunk(data) {
+        if !self.chunks.is_finish_unknown && is_plain_chunk(data) {
             return Ok(());
         }
         let chunk = self.reader.event(data)?;
         if chunk.has_error {
             return Err(CallError::Provider);
         }
-        self.is_finish_unknown = chunk.is_finish_unknown.unwrap_or(self.is_finish_unknown);
+        if let Some(is_unknown) = chunk.is_finish_unknown {
+            self.chunks.is_finish_unknown = is_unknown;
+        }
         if chunk.has_usage {
-            self.last_usage = Some(Reply::from_event(data, self.api));
+            self.chunks.usage = Some(Reply::from_event(data, self.api));
         }
         Ok(())
     }
@@ -120,17 +127,15 @@ impl Stream {
         match self.api {
             WireApi::Responses if self.has_response => Ok(None),
             WireApi::Responses => Err(CallError::CutShort),
-            WireApi::Chat if self.is_finish_unknown && self.worker.requires_completion => {
+            WireApi::Chat if self.chunks.is_finish_unknown && self.worker.requires_completion => {
                 Err(CallError::UnknownFinish)
             }
-            WireApi::Chat => Ok(Some(Delivered {
-                reply: self
-                    .last_usage
-                    .take()
-                    .unwrap_or_else(|| Reply::from_event("{}", self.api))?,
-                id: self.reader.first_id().map(str::to_owned),
-                must_name_speed: false,
-            })),
+            WireApi::Chat => {
+                let last = self.chunks.usage.take();
+                let reply = last.unwrap_or_else(|| Reply::from_event("{}", self.api))?;
+                let id = self.reader.first_id().map(str::to_owned);
+                Ok(Some(Delivered { reply, id, must_name_speed: false }))
+            }
         }
     }
 }

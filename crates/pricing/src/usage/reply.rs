@@ -8,6 +8,9 @@ use super::keys::{INPUT, OUTPUT, first_filled, first_present};
 use super::{GatewayBill, MalformedUsage, TokenCounts, Tokens, Usage, checked};
 use crate::release;
 
+/// Where providers and their proxies put the text of an error. No reply has these at its top.
+const ERROR_KEYS: [&str; 4] = ["error", "errors", "message", "detail"];
+
 /// What OpenGeni's worker reads from a whole reply of the Responses API, Chat Completions or the
 /// Agents SDK. For the events of a stream, see [`from_event`](Self::from_event).
 ///
@@ -141,7 +144,7 @@ fn check_is_a_reply(json: &Value) -> Result<(), MalformedUsage> {
     let has_counts = first_filled(json, &INPUT.all()).or(first_filled(json, &OUTPUT.all()));
     let key_of_a_reply =
         first_present(json, &excerpt::KEYS).or(first_present(json, &["choices", "output"]));
-    let predicate = if !json["error"].is_null() || json["object"] == "error" {
+    let predicate = if first_filled(json, &ERROR_KEYS).is_some() || json["object"] == "error" {
         "is missing, as this is an error and not a reply"
     } else if json["type"].is_string() || json["object"] == "chat.completion.chunk" {
         "is missing, as this is one event of a stream and not a reply"
