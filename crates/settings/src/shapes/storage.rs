@@ -16,9 +16,16 @@ pub(crate) const BUCKET: Shape = shape("a name alone, such as `north-files`", |t
         _ if text.starts_with("arn:") && !storage.s3_force_path_style => return Ok(()),
         Backend::S3Compatible | Backend::AwsS3 => (text, ".-"),
     };
+    let endpoint = storage.s3_endpoint.as_ref();
+    let takes_capitals = endpoint.is_some_and(|url| url.expose().contains(".backblazeb2.com"));
+    let is_valid = if takes_capitals {
+        is_made_of(name, separators)
+    } else {
+        is_in_small_letters(name, separators)
+    };
     unusable("is not a name that the store gives a bucket, so every upload fails")
         .given(&[OPENGENI_OBJECT_STORAGE_BACKEND])
-        .when(!is_in_small_letters(name, separators))
+        .when(!is_valid)
 });
 
 pub(crate) const REGION: Shape = shape("a region, such as `eu-west-1`", |text, settings| {
