@@ -222,13 +222,10 @@ fn a_base_url_ends_before_what_its_client_adds() {
 fn a_store_takes_bare_names() {
     let failing = ["s3://files", "files/a", "My-Files", "my_files", "files "];
     judge(&[], "OBJECT_STORAGE_BUCKET", &["north.files-1"], &failing);
-    let backblaze = "OBJECT_STORAGE_ENDPOINT=https://s3.eu-central-003.backblazeb2.com";
-    judge(
-        &[backblaze, "OBJECT_STORAGE_ACCESS_KEY_ID=k1", "OBJECT_STORAGE_SECRET_ACCESS_KEY=s1"],
-        "OBJECT_STORAGE_BUCKET",
-        &["My-Files"],
-        &["my_files"],
-    );
+    let backblaze = ("OBJECT_STORAGE_ENDPOINT", "https://s3.eu-central-003.backblazeb2.com");
+    let login =
+        [("OBJECT_STORAGE_ACCESS_KEY_ID", "k1"), ("OBJECT_STORAGE_SECRET_ACCESS_KEY", "s1")];
+    judge(&[backblaze, login[0], login[1]], "OBJECT_STORAGE_BUCKET", &["My-Files"], &["my_files"]);
     judge(&[GCS_STORE], "OBJECT_STORAGE_BUCKET", &["gs://my_files/"], &["gs://files/a"]);
     let failing = ["US East", "us_east_1"];
     judge(
