@@ -34,7 +34,7 @@ impl Connection {
         }
     }
 
-    /// The model for live voice that a subscription has. The gateway's are [`RealtimeModel`]s.
+    /// The model for live voice that a subscription has. The gateway's are [`RealtimeModel`](crate::RealtimeModel)s.
     pub const fn realtime_model_id(self) -> Option<&'static str> {
         match self {
             Self::Codex => Some("gpt-live-1-boulder-alpha"),
